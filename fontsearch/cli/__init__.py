@@ -1,0 +1,32 @@
+"""The command line. Commands import the library when they run, to keep a cold query fast."""
+
+import sys
+
+import typer
+
+from fontsearch.cli.console import note
+from fontsearch.errors import FontsearchError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _root() -> None:
+    """Find fonts by feeling and meaning, and set subtitles in them."""
+
+
+def main(args: list[str] | None = None) -> None:
+    try:
+        app(args, prog_name="fontsearch")
+    except FontsearchError as error:
+        note(f"error: {error}")
+        sys.exit(error.exit_code)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"error: {place}{error.strerror or error}")
+        sys.exit(1)
