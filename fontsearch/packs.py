@@ -1,0 +1,131 @@
+"""Packs: named arrays in one safetensors file, memory-mapped and checked for damage.
+
+The safetensors library copies what it loads, so only writing goes through it.
+"""
+
+import mmap
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from fontsearch.errors import FontsearchError
+from fontsearch.storage import replacing
+
+Arrays = dict[str, NDArray[Any]]
+
+_DTYPES = {
+    "BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4", "I32": "<i4",
+    "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8",
+}  # fmt: skip
+
+
+def write_pack(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+    from safetensors import SafetensorError
+    from safetensors.numpy import save_file
+
+    flat = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    checks = {name: _checksum(array) for name, array in flat.items()}
+    # One metadata key, because the library writes several in a random order.
+    about = msgspec.json.encode({"kind": kind, "format": version, "crc32": checks}).decode()
+    with replacing(path) as draft:
+        try:
+            save_file(flat, draft, {"fontsearch": about})
+        except SafetensorError as error:
+            raise OSError(str(error)) from error
+
+
+def _checksum(array: NDArray[Any]) -> int:
+    layout = zlib.crc32(f"{array.dtype.str}{array.shape}".encode())
+    return zlib.crc32(array.reshape(-1).view(np.uint8).data, layout)
+
+
+class Pack:
+    """A pack opened for reading. It stays valid when its file is replaced."""
+
+    def __init__(self, path: Path, kind: str, version: int, remedy: str) -> None:
+        """`remedy` tells the user what to do about damage, such as "install fontsearch again"."""
+        self.path, self._kind, self._remedy = path, kind, remedy
+        try:
+            with path.open("rb") as file:
+                self._bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._start = 8 + int.from_bytes(self._bytes[:8], "little")
+            if self._start > len(self._bytes):
+                raise self.damaged()
+            self._header = msgspec.json.decode(self._bytes[8 : self._start])
+            about = msgspec.json.decode(self._header.pop("__metadata__")["fontsearch"])
+            if about["format"] > version:
+                raise FontsearchError(
+                    f"{path}: this {kind} has format {about['format']}, newer than this "
+                    f"fontsearch reads ({version}); upgrade fontsearch"
+                )
+            self._checks: dict[str, int] = about["crc32"]
+            end = max(entry["data_offsets"][1] for entry in self._header.values())
+            whole = self._start + end == len(self._bytes) and set(self._checks) == set(self._header)
+            if about["kind"] != kind or not whole:
+                raise self.damaged()
+        except OSError as error:
+            raise FontsearchError(f"{path}: cannot be read ({error.strerror}); {remedy}") from error
+        except (ValueError, LookupError, TypeError, AttributeError, msgspec.DecodeError) as error:
+            raise self.damaged() from error
+
+    def damaged(self) -> FontsearchError:
+        return FontsearchError(f"{self.path}: this {self._kind} is damaged; {self._remedy}")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._header
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        """The array, checked in full (about a millisecond a megabyte), so keep the result."""
+        array = self.unchecked(name)
+        if _checksum(array) != self._checks[name]:
+            raise self.damaged()
+        return array
+
+    def unchecked(self, name: str) -> NDArray[Any]:
+        """The array with none of its pages touched, for large ones that are read a row at a time."""
+        try:
+            entry = self._header[name]
+            start = self._start + entry["data_offsets"][0]
+            return np.ndarray(entry["shape"], _DTYPES[entry["dtype"]], self._bytes, start)
+        except (ValueError, LookupError, TypeError) as error:
+            raise self.damaged() from error
+
+
+def json_array(value: object) -> NDArray[np.uint8]:
+    """`value` as an array for a pack; `msgspec.json.decode(array.data)` reads it back."""
+    return np.frombuffer(msgspec.json.encode(value), np.uint8)
+
+
+def blob_arrays(name: str, blobs: Iterable[bytes]) -> Arrays:
+    """The arrays from which `Blobs(pack, name)` reads these byte strings back."""
+    items = list(blobs)
+    return {
+        name: np.frombuffer(b"".join(items), np.uint8),
+        f"{name}.starts": np.cumsum([0, *map(len, items)], dtype=np.int64),
+        f"{name}.crc32": np.fromiter(map(zlib.crc32, items), np.uint32, len(items)),
+    }
+
+
+class Blobs:
+    """A list of byte strings in a pack. Each is checked as it is read, so opening costs nothing."""
+
+    def __init__(self, pack: Pack, name: str) -> None:
+        self._pack = pack
+        self._bytes = pack.unchecked(name).data
+        self._starts = pack.unchecked(f"{name}.starts")
+        self._checks = pack.unchecked(f"{name}.crc32")
+
+    def __len__(self) -> int:
+        return len(self._checks)
+
+    def __getitem__(self, position: int) -> memoryview:
+        check = self._checks.item(position)
+        blob = self._bytes[self._starts.item(position) : self._starts.item(position + 1)]
+        if zlib.crc32(blob) != check:
+            raise self._pack.damaged()
+        return blob
