@@ -1,0 +1,69 @@
+"""The listening stages of a caption: words, emotion and key phrase.
+
+Each stage is a plain callable whose last argument is a `progress(done, total)` callback, which the
+stages here let you leave out. They raise `FontsearchError`, and load their models when called.
+
+Words, a `Transcriber`: `WhisperTranscriber(model="base")(media, language, progress)`
+    gives `Word(start, end, text)` in order, and none for silence. With `language=None`, the
+    language is decided piece by piece. It needs the `speech` extra.
+
+Emotion, an `EmotionStage`: `emotions(utterances, media, progress)`
+    gives, for each `Utterance(start, end, text)`, class-balanced probabilities keyed by `EMOTIONS`.
+    With `media=None` it reads the text alone, and needs no extra. Pass a recording's utterances in
+    one call, since each voice is judged partly against the rest.
+
+Key phrase, a `PhraseStage`: `key_phrases(texts, progress)`, offline, or the paper's method,
+    `LanguageModelPhrases(url, model)(texts, progress)`, gives a phrase or None for each text.
+    If the server fails, `PhraseServerError.phrases` has the answers so far, which are also cached.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fontsearch.speech.stages import (
+    EMOTIONS,
+    EmotionStage,
+    PhraseServerError,
+    PhraseStage,
+    Progress,
+    Transcriber,
+    Utterance,
+    Word,
+    no_progress,
+)
+
+if TYPE_CHECKING:
+    from fontsearch.speech.emotion import emotions
+    from fontsearch.speech.language_model import LanguageModelPhrases
+    from fontsearch.speech.phrases import key_phrases
+    from fontsearch.speech.transcriber import WhisperTranscriber
+
+__all__ = [
+    "EMOTIONS",
+    "EmotionStage",
+    "LanguageModelPhrases",
+    "PhraseServerError",
+    "PhraseStage",
+    "Progress",
+    "Transcriber",
+    "Utterance",
+    "WhisperTranscriber",
+    "Word",
+    "emotions",
+    "key_phrases",
+    "no_progress",
+]
+
+# Loaded on first use, so that captions from a subtitle file never import the audio libraries.
+_HOMES = {
+    "LanguageModelPhrases": "language_model",
+    "WhisperTranscriber": "transcriber",
+    "emotions": "emotion",
+    "key_phrases": "phrases",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
