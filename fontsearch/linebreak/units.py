@@ -1,0 +1,96 @@
+"""Units: the stretches of text between which a line may break."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+from unicodedata import category
+
+# No-break spaces belong to their word.
+SPACE = r"[^\S\xa0\u2007\u202f]"
+NO_START = frozenset(
+    "、。，．・：；？！‼⁇⁈⁉゛゜ヽヾゝゞ々〻ー〜～゠‐–—―…‥）〕］｝〉》」』】〙〗〟｠’”»％℃°"
+    "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶㇰㇱㇲㇳㇴㇵㇶㇷㇸㇹㇺㇻㇼㇽㇾㇿ"
+    "｡｣､･ｧｨｩｪｫｬｭｮｯｰﾞﾟ,.:;!?)]}%"
+)
+NO_END = frozenset("（〔［｛〈《「『【〘〖〝｟‘“«｢([{￥＄¥$£€＃")
+_RUNS = re.compile(f"({SPACE}+)")
+_UNSPACED = re.compile(
+    r"[、-ヿ㐀-鿿豈-﫿！（），：；？｡-ﾟ\U0001f300-\U0001faff\U00020000-\U0003ffff]"
+)
+_JOINERS = "\u200d\u2060\xa0\u2007\u202f"
+
+
+class Delivery(NamedTuple):
+    """What a recogniser says of a piece of text."""
+
+    pause: float = 0.0
+    """Seconds of silence before it."""
+    filler: bool = False
+    false_start: bool = False
+
+
+@dataclass(slots=True)
+class Unit:
+    text: str
+    gap: str = ""
+    """The space before it, which a line break replaces."""
+    delivery: Delivery = Delivery()
+
+
+class Splitter(Protocol):
+    """Cuts a paragraph into the same units however its text arrives."""
+
+    def push(self, text: str, delivery: Delivery) -> list[Unit]:
+        """The units that `text` completes."""
+
+    def finish(self) -> list[Unit]:
+        """The rest."""
+
+
+def runs(text: str) -> list[str]:
+    """`text` cut into a word, then white space, then a word... The outer words may be empty."""
+    return _RUNS.split(text)
+
+
+def may_break(before: str, after: str, spaced: bool = False) -> bool:
+    """Whether a line may end with one character and the next line start with the other."""
+    if after in NO_START or before in NO_END:
+        return False
+    if spaced:
+        return True
+    if before in _JOINERS or after in _JOINERS or category(after) in ("Mn", "Mc", "Me", "Sk", "Cf"):
+        return False
+    return bool(_UNSPACED.match(before) or _UNSPACED.match(after))
+
+
+class Words:
+    """A splitter that cuts at white space, and between the characters of unspaced scripts."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._gap = ""
+        self._delivery = Delivery()
+
+    def push(self, text: str, delivery: Delivery) -> list[Unit]:
+        units: list[Unit] = []
+        for position, run in enumerate(runs(text)):
+            if position % 2:
+                units += self.finish()
+                self._gap = " "
+                continue
+            for part in [run] if run and run.isascii() else run:
+                if self._parts and may_break(self._parts[-1][-1], part[0]):
+                    units += self.finish()
+                if not self._parts:
+                    self._delivery = delivery
+                self._parts.append(part)
+                if delivery.pause:
+                    delivery = delivery._replace(pause=0.0)
+        return units
+
+    def finish(self) -> list[Unit]:
+        if not self._parts:
+            return []
+        unit = Unit("".join(self._parts), self._gap, self._delivery)
+        self._parts, self._gap = [], ""
+        return [unit]
