@@ -1,0 +1,121 @@
+"""Fetch a record's files from their addresses."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import httpx
+
+from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles import web
+from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.keeping import keep_faces
+from fontsearch.fontfiles.reading import Face, read_data
+from fontsearch.records import Font
+from fontsearch.textfiles import MEGABYTE
+
+_TRIES = 3
+_FIRST_WAIT, _LONGEST_WAIT = 0.5, 30.0
+_SILENCE_LIMIT, _TIME_LIMIT = 20.0, 600.0
+
+
+def download(font: Font, folder: Path, warn: Callable[[str], None] | None = None) -> Font:
+    """The record with its files stored in `folder`. Fails only if no font arrives at all."""
+    return keep_faces(font, fetch_faces(font, warn), folder)
+
+
+def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[tuple[str, Face]]:
+    """The faces at the record's addresses, each with its address. `warn` hears of any skipped."""
+    addresses = list(dict.fromkeys(file.url for file in font.files if file.url))
+    if not addresses:
+        page = f"see {font.url}" if font.url else "add one to its record under `files`"
+        raise FontsearchError(f"{font.name}: has no download address; {page}")
+    faces: list[tuple[str, Face]] = []
+    problems: list[str] = []
+    with _client() as client:
+        for url in addresses:
+            try:
+                reading = read_data(_get(client, url), url)
+            except FontsearchError as error:
+                problems.append(str(error))
+            else:
+                faces += ((url, face) for face in reading.faces)
+                problems += reading.problems
+    if not faces:
+        raise FontsearchError(f"{font.name}: was not downloaded: {problems[0]}")
+    if warn:
+        for problem in problems:
+            warn(problem)
+    return faces
+
+
+def _client() -> httpx.Client:
+    return httpx.Client(
+        # Fonts gain little from packing, and a packed answer could swell past the limit at once.
+        headers={"User-Agent": web.user_agent(), "Accept-Encoding": "identity"},
+        timeout=_SILENCE_LIMIT,
+    )
+
+
+def _get(client: httpx.Client, url: str) -> bytes:
+    if not web.is_web_address(url):
+        raise FontsearchError(f"{url}: is not an http or https address; correct the record")
+    for attempt in range(_TRIES):
+        wait = _FIRST_WAIT * 2**attempt
+        try:
+            response = _follow(client, url)
+            try:
+                if response.is_success:
+                    return _body(response, url)
+            finally:
+                response.close()
+        except (httpx.ReadError, httpx.RemoteProtocolError) as error:
+            cause = f"the connection was dropped ({error})"
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise FontsearchError(
+                f"{url}: cannot be reached ({error}); check the address and the connection"
+            ) from error
+        else:
+            cause = f"the server answered {response.status_code}"
+            if response.status_code != 429 and not response.is_server_error:
+                raise FontsearchError(f"{url}: {cause}; look for the font on its own page")
+            wait = max(wait, web.retry_after(response.headers.get("Retry-After")) or 0)
+        if wait > _LONGEST_WAIT or attempt == _TRIES - 1:
+            break
+        time.sleep(wait)
+    raise FontsearchError(f"{url}: {cause}; try again later")
+
+
+def _follow(client: httpx.Client, url: str) -> httpx.Response:
+    """Redirects are followed here because httpx would read each one's body, without a limit."""
+    request = client.build_request("GET", url)
+    for _ in range(client.max_redirects):
+        response = client.send(request, stream=True)
+        if response.next_request is None:
+            return response
+        response.close()
+        if response.next_request.url.scheme not in (request.url.scheme, "https"):
+            raise FontsearchError(
+                f"{url}: redirects to an unsafe address ({response.next_request.url}); "
+                "look for the font on its own page"
+            )
+        request = response.next_request
+    raise FontsearchError(f"{url}: redirects without end; look for the font on its own page")
+
+
+def _body(response: httpx.Response, url: str) -> bytes:
+    too_large = FontsearchError(
+        f"{url}: is over the limit of {FILE_LIMIT // MEGABYTE} MB; fetch and unpack it by hand"
+    )
+    stated = response.headers.get("Content-Length", "")
+    if stated.isdecimal() and int(stated) > FILE_LIMIT:
+        raise too_large
+    body = bytearray()
+    deadline = time.monotonic() + _TIME_LIMIT
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > FILE_LIMIT:
+            raise too_large
+        if time.monotonic() > deadline:
+            raise FontsearchError(f"{url}: is arriving too slowly; try again later")
+    return bytes(body)

@@ -1,0 +1,79 @@
+"""Put downloaded faces on disk and into their family's record."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from fontsearch.fontfiles import licences
+from fontsearch.fontfiles.reading import Face
+from fontsearch.fontfiles.store import store_font, suffix_of
+from fontsearch.records import Font, FontFile
+
+# A zip often holds each style in several formats. Every program reads the first ones.
+_PREFERENCE = [".ttf", ".otf", ".ttc", ".woff2", ".woff"]
+
+
+def keep_faces(font: Font, fetched: Sequence[tuple[str, Face]], folder: Path) -> Font:
+    """The record with `files` made from (address, face) pairs, regular first, stored in `folder`.
+
+    What the record already says of the family stands, and the faces fill its gaps.
+    """
+    chosen: dict[tuple[str, str, int], tuple[str, Face]] = {}
+    for url, face in sorted(fetched, key=lambda pair: _format_rank(pair[1])):
+        chosen.setdefault((face.family, face.file.style, face.file.weight), (url, face))
+    ordered = sorted(chosen.values(), key=lambda pair: _distance_from_regular(pair[1]))
+    paths = {data: store_font(data, folder) for data in {face.data for _, face in ordered}}
+    files = [
+        replace(face.file, url=url, path=str(paths[face.data].absolute())) for url, face in ordered
+    ]
+    arrived = {url for url, _ in fetched}
+    for known in font.files:
+        if known.url in arrived and known.look and (match := _matching(known, files)):
+            match.look = known.look
+    for known in font.files:
+        if known.url not in arrived:
+            # A style that was only on disk gives way to its download, and lends it its look.
+            match = None if known.url else _same_style(known, files)
+            if match:
+                match.look = match.look or known.look
+            else:
+                files.append(known)
+    main = ordered[0][1]
+    licence = font.license or main.license
+    return replace(
+        font,
+        files=files,
+        author=font.author or main.author,
+        license=licence,
+        commercial=licences.allows_commercial_use(licence)
+        if font.commercial is None
+        else font.commercial,
+        copyright=font.copyright or main.copyright,
+        scripts=list(dict.fromkeys(script for _, face in ordered for script in face.scripts)),
+    )
+
+
+def _format_rank(face: Face) -> int:
+    return _PREFERENCE.index(suffix_of(face.data) or "")
+
+
+def _distance_from_regular(face: Face) -> tuple[bool, int, int, int]:
+    file = face.file
+    return file.italic, abs(file.weight - 400), len(face.family), file.style != "Regular"
+
+
+def _same_style(known: FontFile, files: list[FontFile]) -> FontFile | None:
+    style = known.style, known.weight, known.italic
+    return next((file for file in files if (file.style, file.weight, file.italic) == style), None)
+
+
+def _matching(known: FontFile, files: list[FontFile]) -> FontFile | None:
+    free = [file for file in files if file.look is None and file.italic == known.italic]
+    alike = [file for file in free if file.weight == known.weight]
+    candidates = alike or [file for file in free if file.url == known.url]
+    return min(
+        candidates,
+        key=lambda file: (file.url != known.url, file.style != known.style),
+        default=None,
+    )

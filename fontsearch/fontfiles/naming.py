@@ -1,0 +1,132 @@
+"""What a font says of itself: its family, its styles and its terms."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from fontTools.ttLib import TTFont
+
+from fontsearch.fontfiles import licences
+from fontsearch.records import FontFile
+
+COPYRIGHT, FAMILY, STYLE, FULL_NAME, MAKER, DESIGNER, DESCRIPTION = 0, 1, 2, 4, 8, 9, 10
+LICENCE, LICENCE_URL, TYPOGRAPHIC_FAMILY, TYPOGRAPHIC_STYLE = 13, 14, 16, 17
+
+_WEIGHTS = {
+    "Thin": 100,
+    "ExtraLight": 200,
+    "Light": 300,
+    "Regular": 400,
+    "Medium": 500,
+    "SemiBold": 600,
+    "Bold": 700,
+    "ExtraBold": 800,
+    "Black": 900,
+}
+_WEIGHT_WORDS = {name.lower(): weight for name, weight in _WEIGHTS.items()} | {
+    "hairline": 100,
+    "ultralight": 200,
+    "demibold": 600,
+    "ultrabold": 800,
+    "heavy": 900,
+}
+_WEIGHT_WORD = re.compile("|".join(sorted(_WEIGHT_WORDS, key=len, reverse=True)))
+_UPRIGHT_NORMAL = {"wdth": 100.0, "ital": 0.0, "slnt": 0.0}
+
+
+def optional_table(tables: TTFont, tag: str) -> Any:
+    """The table, or None if it is absent or damaged: a font draws without it."""
+    with suppress(Exception):
+        return tables[tag]
+    return None
+
+
+def read_names(tables: TTFont) -> dict[int, str]:
+    """The name table's entries, in English where there is a choice."""
+    names: dict[int, str] = {}
+    records = getattr(optional_table(tables, "name"), "names", [])
+    for record in sorted(records, key=lambda r: (r.langID not in (0, 0x409), r.platformID != 3)):
+        if record.nameID <= TYPOGRAPHIC_STYLE and record.nameID not in names:
+            with suppress(UnicodeError, LookupError):
+                if text := record.toUnicode().replace("\x00", "").strip():
+                    names[record.nameID] = text
+    return names
+
+
+def family_name(tables: TTFont, names: dict[int, str]) -> str:
+    family = " ".join((names.get(TYPOGRAPHIC_FAMILY) or names.get(FAMILY, "")).split())
+    # A variable font may be named after its default instance, as in "Raleway Thin".
+    stem, _, last = family.rpartition(" ")
+    weight = next((axis for axis in _axes(tables) if axis.axisTag == "wght"), None)
+    if stem and weight and _WEIGHT_WORDS.get(last.lower()) == weight.defaultValue:
+        return stem
+    return family or names.get(FULL_NAME, "")
+
+
+def stated_licence(names: dict[int, str]) -> str | None:
+    """The licence that the font names, recognised or else in its own words."""
+    # Makers of trial fonts leave a template's licence in place and put the truth in the name.
+    if re.search(r"personal[ _-]?use", f"{names.get(FAMILY)} {names.get(FULL_NAME)}", re.I):
+        return licences.PERSONAL
+    for field in (LICENCE, LICENCE_URL, COPYRIGHT):
+        if known := licences.recognise(names.get(field, "")):
+            return known
+    if licences.recognise(names.get(DESCRIPTION, "")) == licences.PERSONAL:
+        return licences.PERSONAL
+    return names.get(LICENCE_URL) or " ".join(names.get(LICENCE, "").split())[:80] or None
+
+
+def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:
+    """One style, or for a variable font the regular one and then its light and bold."""
+    os2 = optional_table(tables, "OS/2")
+    style = " ".join((names.get(TYPOGRAPHIC_STYLE) or names.get(STYLE, "Regular")).split())
+    italic = bool(
+        getattr(os2, "fsSelection", 0) & 0x201
+        or tables["head"].macStyle & 2
+        or re.search("italic|oblique", style, re.I)
+    )
+    fs_type = getattr(os2, "fsType", 0)
+    axes = {axis.axisTag: axis for axis in _axes(tables)}
+
+    def nearest(tag: str, wanted: float) -> float:
+        return float(min(max(wanted, axes[tag].minValue), axes[tag].maxValue))
+
+    place = {str(tag): float(axis.defaultValue) for tag, axis in axes.items()}
+    place |= {
+        tag: nearest(tag, normal)
+        for tag, normal in _UPRIGHT_NORMAL.items()
+        if tag in axes and (tag == "wdth" or not italic)
+    }
+    # Early variable fonts measure weight on scales of their own.
+    if "wght" not in axes or axes["wght"].maxValue < 250:
+        weight = _static_weight(getattr(os2, "usWeightClass", 0), style)
+        return [FontFile(style=style, weight=weight, italic=italic, axes=place, fs_type=fs_type)]
+    regular = nearest("wght", 400)
+    others = (nearest("wght", wanted) for wanted in (300, 700))
+    return [
+        FontFile(
+            style=_style_name(weight, italic),
+            weight=round(weight),
+            italic=italic,
+            axes=place | {"wght": weight},
+            fs_type=fs_type,
+        )
+        for weight in (regular, *(other for other in others if abs(other - regular) >= 100))
+    ]
+
+
+def _axes(tables: TTFont) -> list[Any]:
+    return list(getattr(optional_table(tables, "fvar"), "axes", []))
+
+
+def _static_weight(stated: int, style: str) -> int:
+    # Many fonts leave the number at its default, and old ones count from 1 to 9.
+    word = _WEIGHT_WORD.search(re.sub(r"[ _-]", "", style.lower()))
+    if stated == 400 or not 100 <= stated <= 1000:
+        return _WEIGHT_WORDS[word[0]] if word else 400
+    return stated
+
+
+def _style_name(weight: float, italic: bool) -> str:
+    name = min(_WEIGHTS, key=lambda name: abs(_WEIGHTS[name] - weight))
+    return f"{name} Italic".removeprefix("Regular ") if italic else name

@@ -1,0 +1,31 @@
+"""Tell font files by their first bytes, and keep them under names made from their content."""
+
+import hashlib
+from pathlib import Path
+
+from fontsearch import storage
+from fontsearch.errors import FontsearchError
+
+_SUFFIXES = {
+    b"\x00\x01\x00\x00": ".ttf",
+    b"true": ".ttf",
+    b"OTTO": ".otf",
+    b"ttcf": ".ttc",
+    b"wOFF": ".woff",
+    b"wOF2": ".woff2",
+}
+
+
+def suffix_of(data: bytes) -> str | None:
+    """The extension that suits the content, or None if it is not a font."""
+    return _SUFFIXES.get(data[:4])
+
+
+def store_font(data: bytes, folder: Path) -> Path:
+    suffix = suffix_of(data)
+    if suffix is None:
+        raise FontsearchError(f"{folder}: only TTF, OTF, TTC, WOFF and WOFF2 files are kept here")
+    path = folder / (hashlib.sha256(data).hexdigest()[:24] + suffix)
+    if not (path.is_file() and path.read_bytes() == data):
+        storage.write_bytes(path, data)
+    return path

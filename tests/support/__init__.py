@@ -1,0 +1,1 @@
+"""Small fonts and a loopback site, for tests and benchmarks."""
