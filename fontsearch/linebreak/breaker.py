@@ -12,7 +12,7 @@ from fontsearch.linebreak.language import (
     language_evidence,
 )
 from fontsearch.linebreak.lines import Filler
-from fontsearch.linebreak.units import SPACE, Delivery, Splitter, Words
+from fontsearch.linebreak.units import FLUENT, SPACE, Delivery, Splitter, Words
 
 _LINE_ENDS = re.compile(r"(\r\n|[\r\n\x85\u2028\u2029])")
 _BLANK = re.compile(f"{SPACE}*")
@@ -62,11 +62,11 @@ class LineBreaker:
         for position, part in enumerate(_LINE_ENDS.split(rest)):
             if position % 2:
                 ends = self._line_is_blank or part == "\u2029"
-                lines += self._end_paragraph() if ends else self._take("\n", Delivery())
+                lines += self._end_paragraph() if ends else self._take("\n", FLUENT)
                 self._line_is_blank = True
                 continue
             for start in range(0, len(part), _BATCH):
-                batch, delivery = part[start : start + _BATCH], Delivery()
+                batch, delivery = part[start : start + _BATCH], FLUENT
                 if not _BLANK.fullmatch(batch):
                     delivery = Delivery(self._pause, filler, false_start)
                     self._pause, self._line_is_blank = 0.0, False

@@ -29,12 +29,15 @@ class Delivery(NamedTuple):
     false_start: bool = False
 
 
+FLUENT = Delivery()
+
+
 @dataclass(slots=True)
 class Unit:
     text: str
     gap: str = ""
     """The space before it, which a line break replaces."""
-    delivery: Delivery = Delivery()
+    delivery: Delivery = FLUENT
 
 
 class Splitter(Protocol):
@@ -69,7 +72,7 @@ class Words:
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._gap = ""
-        self._delivery = Delivery()
+        self._delivery = FLUENT
 
     def push(self, text: str, delivery: Delivery) -> list[Unit]:
         units: list[Unit] = []
