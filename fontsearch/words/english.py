@@ -1,4 +1,5 @@
 """English function words, contractions, plurals and the scope of a negation."""
+# ruff: noqa: SIM905
 
 from collections.abc import Iterator, Sequence
 
