@@ -1,0 +1,101 @@
+"""Stream a media file's sound as 16 kHz mono, so that memory does not grow with its length."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fontsearch.errors import FontsearchError, MissingExtraError
+
+try:
+    import av
+except ImportError as error:
+    raise MissingExtraError("Listening to audio", "speech") from error
+
+RATE = 16_000
+Samples = NDArray[np.float32]
+
+# Timestamps that run further ahead of the samples than this mark a hole in the track.
+_HOLE_SECONDS = 0.1
+_LONGEST_HOLE_SECONDS = 3600
+
+
+class Recording:
+    """The main audio track of a file. Opening one checks that there is such a track."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._open() as container:
+            if not container.streams.audio:
+                raise FontsearchError(f"{path}: has no audio track; give a file with sound")
+            self.seconds = (container.duration or 0) / av.time_base
+
+    def _open(self) -> av.container.InputContainer:
+        try:
+            # A file's name is never taken for an address, and a playlist cannot name one.
+            return av.open(
+                f"file:{self.path}",
+                metadata_errors="ignore",
+                container_options={"protocol_whitelist": "file"},
+            )
+        except av.FFmpegError as error:
+            raise self._unreadable(error) from error
+
+    def _unreadable(self, error: av.FFmpegError) -> FontsearchError:
+        return FontsearchError(
+            f"{self.path}: cannot be read as audio or video ({error.strerror}); check the file"
+        )
+
+    def blocks(self) -> Iterator[Samples]:
+        """The samples in order, with silence where the track starts late or has a hole."""
+        position = 0
+        with self._open() as container:
+            origin = (container.start_time or 0) / av.time_base
+            for frame in _resampled(self._frames(container)):
+                hole = 0 if frame.pts is None else frame.time - origin - position / RATE
+                if _HOLE_SECONDS < hole < _LONGEST_HOLE_SECONDS:
+                    for left in range(round(hole * RATE), 0, -RATE):
+                        yield np.zeros(min(left, RATE), np.float32)
+                    position += round(hole * RATE)
+                position += frame.samples
+                yield frame.to_ndarray()[0].astype(np.float32) / 32768
+
+    def _frames(self, container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
+        tracks = container.streams.audio
+        default = av.stream.Disposition.default
+        track = next((track for track in tracks if track.disposition & default), tracks[0])
+        try:
+            for packet in container.demux(track):
+                # Players skip a damaged packet too.
+                with suppress(av.InvalidDataError):
+                    yield from packet.decode()
+        except av.FFmpegError as error:
+            raise self._unreadable(error) from error
+
+    def clips(self, spans: Iterable[tuple[float, float]]) -> Iterator[Samples]:
+        """The samples of each span of seconds. Spans come in order of start, and may overlap."""
+        blocks = self.blocks()
+        held, held_from = np.zeros(0, np.float32), 0
+        for start, end in spans:
+            first, last = max(0, round(start * RATE)), max(0, round(end * RATE))
+            parts, reached = [held], held_from + len(held)
+            while reached < last and (block := next(blocks, None)) is not None:
+                if reached <= first:
+                    parts, held_from = [], reached
+                parts.append(block)
+                reached += len(block)
+            held = np.concatenate(parts)[first - held_from :]
+            held_from = reached - len(held)
+            yield held[: max(0, last - first)]
+
+
+def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """A broadcast may change its rate or channels midway, and a resampler serves only one."""
+    for _, alike in groupby(frames, lambda f: (f.format.name, f.layout.name, f.sample_rate)):
+        resampler = av.AudioResampler("s16", "mono", RATE)
+        for frame in alike:
+            yield from resampler.resample(frame)
+        yield from resampler.resample(None)

@@ -1,0 +1,192 @@
+"""Key phrases by the paper's few-shot method, from any OpenAI-compatible server."""
+
+import hashlib
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+
+from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.speech.stages import PhraseServerError, Progress, no_progress
+from fontsearch.storage import home
+
+KEY_VARIABLE = "FONTSEARCH_LLM_KEY"
+LONGEST_PHRASE = 80
+
+# The task is put in our own words; the three examples are those of the paper's Table 1.
+_TASK = "Pick the one key word or key phrase that matters most in a line from a conversation."
+_EXAMPLES = {
+    "Since fish was cheap today, I decided to make a fish dish.": "fish dish",
+    "Do you think I don't know such a simple thing ...? You should stop making fun of me.": (
+        "stop making fun of me"
+    ),
+    "Thank you for coming this far.": "thank you",
+}
+_TRIES = 4
+_LONGEST_WAIT_SECONDS = 60
+
+
+class _ServerError(Exception):
+    pass
+
+
+class LanguageModelPhrases:
+    """A key-phrase stage. `url` is the server's base, such as http://localhost:11434/v1.
+
+    Only the texts are sent, with `api_key` or else $FONTSEARCH_LLM_KEY if there is one.
+    `batch=1` asks about one line at a time, as the paper does.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        model: str,
+        *,
+        api_key: str | None = None,
+        batch: int = 20,
+        timeout: float = 120,
+        cache: Path | None = None,
+    ) -> None:
+        self._url = _endpoint(url)
+        if not model.strip() or batch < 1:
+            raise UsageError("a language model needs a name, and a batch of 1 or more; give both")
+        key = (api_key or os.environ.get(KEY_VARIABLE, "")).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise UsageError(
+                f"the language model's key has a stray character; check {KEY_VARIABLE}"
+            )
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self._model, self._batch, self._timeout = model, batch, timeout
+        self._cache = cache or home() / "cache" / "phrases-v1.sqlite"
+        self._settings = {"temperature": 0}
+
+    def __call__(self, texts: Sequence[str], progress: Progress = no_progress) -> list[str | None]:
+        lines = [" ".join(text.split()) for text in texts]
+        try:
+            self._cache.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._cache, timeout=30)) as cache:
+                return self._phrases(lines, cache, progress)
+        except (sqlite3.Error, OSError) as error:
+            raise FontsearchError(
+                f"{self._cache}: the cache of key phrases cannot be used ({error}); "
+                "check the free space, or delete the file"
+            ) from error
+
+    def _phrases(
+        self, lines: list[str], cache: sqlite3.Connection, progress: Progress
+    ) -> list[str | None]:
+        cache.execute("CREATE TABLE IF NOT EXISTS phrases (key BLOB PRIMARY KEY, phrase TEXT)")
+        known: dict[str, str | None] = {}
+        for line in lines:
+            if not any(map(str.isalnum, line)):
+                known[line] = None
+            for (phrase,) in cache.execute(
+                "SELECT phrase FROM phrases WHERE key = ?", [self._key(line)]
+            ):
+                known[line] = phrase
+        wanted = [line for line in dict.fromkeys(lines) if line not in known]
+        batches = [wanted[at : at + self._batch] for at in range(0, len(wanted), self._batch)]
+        with httpx.Client(headers=self._headers, timeout=self._timeout) as client:
+            while batches:
+                batch = batches.pop(0)
+                try:
+                    answers = _answers(self._ask(client, _prompt(batch)), batch)
+                except _ServerError as error:
+                    kept = {place: known[line] for place, line in enumerate(lines) if line in known}
+                    raise PhraseServerError(
+                        f"{self._address}: the language model failed ({error}) after {len(kept)} of "
+                        f"{len(lines)} key phrases, which are kept; check the server and the "
+                        "model's name, then run again",
+                        kept,
+                    ) from error
+                with cache:
+                    rows = [(self._key(line), phrase) for line, phrase in answers.items()]
+                    cache.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", rows)
+                known |= answers
+                # Small models lose count in a list, but can answer one line at a time.
+                if len(batch) > 1:
+                    batches[:0] = [[line] for line in batch if line not in answers]
+                progress(sum(line in known for line in lines), len(lines))
+        return [known.get(line) for line in lines]
+
+    @property
+    def _address(self) -> str:
+        """The address without any password or token that it holds."""
+        return str(self._url.copy_with(userinfo=b"", query=None))
+
+    def _key(self, line: str) -> bytes:
+        return hashlib.sha256(ascii((self._address, self._model, line)).encode()).digest()
+
+    def _ask(self, client: httpx.Client, prompt: str) -> str:
+        question = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
+        for attempt in range(1, _TRIES + 1):
+            wait = 0.25 * 2**attempt
+            try:
+                response = client.post(self._url, json=question | self._settings)
+            except httpx.HTTPError as error:
+                cause = re.sub(r"(?<=.)([A-Z])", r" \1", type(error).__name__).lower()
+            else:
+                status = response.status_code
+                cause = f"HTTP {status} {response.reason_phrase}"
+                if response.is_success:
+                    try:
+                        return str(response.json()["choices"][0]["message"]["content"] or "")
+                    except (ValueError, LookupError, TypeError):
+                        cause = "its reply is not a chat completion"
+                elif status == 400 and self._settings and "temperature" in response.text:
+                    # Reasoning models refuse any temperature but their own.
+                    self._settings, wait = {}, 0
+                elif status not in (408, 409, 429) and status < 500:
+                    break
+                elif (asked := response.headers.get("Retry-After", "")).isdecimal():
+                    wait = int(asked)
+            if attempt == _TRIES or wait > _LONGEST_WAIT_SECONDS:
+                break
+            time.sleep(wait)
+        raise _ServerError(cause)
+
+
+def _endpoint(url: str) -> httpx.URL:
+    try:
+        address = httpx.URL(url.strip())
+    except httpx.InvalidURL:
+        address = httpx.URL()
+    if address.scheme not in ("http", "https") or not address.host:
+        raise UsageError(
+            "the language model's URL is not a web address; give one like http://localhost:11434/v1"
+        )
+    base = address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+    return address.copy_with(path=f"{base}/chat/completions")
+
+
+def _prompt(lines: list[str]) -> str:
+    examples = "".join(f"input: {line}\noutput: {phrase}\n" for line, phrase in _EXAMPLES.items())
+    if len(lines) == 1:
+        return f"{_TASK} Here are examples.\n{examples}input: {lines[0]}"
+    numbered = "\n".join(f"input {number}: {line}" for number, line in enumerate(lines, 1))
+    return (
+        f"{_TASK} Here are examples.\n{examples}"
+        f'Answer each numbered input below with one line, "output N: phrase".\n{numbered}'
+    )
+
+
+def _answers(reply: str, lines: list[str]) -> dict[str, str | None]:
+    """The phrase of each line that the reply answers."""
+    reply = reply.rpartition("</think>")[2].replace("*", "").replace("`", "").strip()
+    if len(lines) == 1:
+        labelled = re.search(r"(?i)output ?1?:\s*(.*)", reply)
+        found = {1: labelled[1] if labelled else reply.partition("\n")[0]} if reply else {}
+    else:
+        pairs = re.findall(r"(?im)^[- ]*(?:output ?)?(\d{1,6})[:.)] *(?:output: *)?(.*)", reply)
+        found = {int(number): phrase for number, phrase in pairs}
+    answers = {}
+    for number, line in enumerate(lines, 1):
+        if number in found:
+            phrase = found[number].strip(" \r\t.\"'“”「」。")
+            answers[line] = phrase if 0 < len(phrase) <= LONGEST_PHRASE else None
+    return answers

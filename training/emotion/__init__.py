@@ -1,0 +1,1 @@
+"""Recipes that train and evaluate the bundled emotion models."""
