@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from fontsearch.cli import collect
 from fontsearch.cli.console import note
 from fontsearch.errors import FontsearchError
 
@@ -13,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(collect.commands)
 
 
 @app.callback()

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import httpx
+from msgspec.structs import replace
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import web
 from fontsearch.fontfiles.archives import FILE_LIMIT
-from fontsearch.fontfiles.keeping import keep_faces
-from fontsearch.fontfiles.reading import Face, read_data
+from fontsearch.fontfiles.keeping import keep_faces, keep_licences
+from fontsearch.fontfiles.reading import Face, read_data, read_path
 from fontsearch.records import Font
 from fontsearch.textfiles import MEGABYTE
 
@@ -22,6 +23,25 @@ _SILENCE_LIMIT, _TIME_LIMIT = 20.0, 600.0
 def download(font: Font, folder: Path, warn: Callable[[str], None] | None = None) -> Font:
     """The record with its files stored in `folder`. Fails only if no font arrives at all."""
     return keep_faces(font, fetch_faces(font, warn), folder)
+
+
+def hand_over(font: Font, folder: Path, warn: Callable[[str], None] | None = None) -> Font:
+    """Like `download`, with the licence beside each file, and from disk if nothing arrives."""
+    faces: list[tuple[str | None, Face]]
+    try:
+        faces = list(fetch_faces(font, warn))
+    except FontsearchError as error:
+        on_disk = {file.path: file.url for file in font.files if file.path}
+        faces = [
+            (url, face) for path, url in on_disk.items() for face in read_path(Path(path)).faces
+        ]
+        if not faces:
+            raise
+        if warn and any(file.url for file in font.files):
+            warn(f"{error}; using the copy on disk")
+    kept = keep_faces(replace(font, files=[]), faces, folder)
+    keep_licences(kept, [face for _, face in faces], folder)
+    return kept
 
 
 def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[tuple[str, Face]]:

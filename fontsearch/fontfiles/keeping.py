@@ -5,8 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from fontsearch import storage
 from fontsearch.fontfiles import licences
-from fontsearch.fontfiles.reading import Face
+from fontsearch.fontfiles.reading import OWN_LICENCE, Face
+from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.store import store_font, suffix_of
 from fontsearch.records import Font, FontFile
 
@@ -14,12 +16,12 @@ from fontsearch.records import Font, FontFile
 _PREFERENCE = [".ttf", ".otf", ".ttc", ".woff2", ".woff"]
 
 
-def keep_faces(font: Font, fetched: Sequence[tuple[str, Face]], folder: Path) -> Font:
+def keep_faces(font: Font, fetched: Sequence[tuple[str | None, Face]], folder: Path) -> Font:
     """The record with `files` made from (address, face) pairs, regular first, stored in `folder`.
 
     What the record already says of the family stands, and the faces fill its gaps.
     """
-    chosen: dict[tuple[str, str, int], tuple[str, Face]] = {}
+    chosen: dict[tuple[str, str, int], tuple[str | None, Face]] = {}
     for url, face in sorted(fetched, key=lambda pair: _format_rank(pair[1])):
         chosen.setdefault((face.family, face.file.style, face.file.weight), (url, face))
     ordered = sorted(chosen.values(), key=lambda pair: _distance_from_regular(pair[1]))
@@ -39,8 +41,13 @@ def keep_faces(font: Font, fetched: Sequence[tuple[str, Face]], folder: Path) ->
                 match.look = match.look or known.look
             else:
                 files.append(known)
+    files.sort(key=lambda file: (file.path is None, file.italic, abs(file.weight - 400)))
     main = ordered[0][1]
-    licence = font.license or main.license
+    contradicts = None not in (font.commercial, main.commercial) and (
+        font.commercial != main.commercial
+    )
+    licence = font.license or (None if contradicts else main.license)
+    scripts = (script for file in files for script in scripts_of(file.characters))
     return replace(
         font,
         files=files,
@@ -50,8 +57,26 @@ def keep_faces(font: Font, fetched: Sequence[tuple[str, Face]], folder: Path) ->
         if font.commercial is None
         else font.commercial,
         copyright=font.copyright or main.copyright,
-        scripts=list(dict.fromkeys(script for _, face in ordered for script in face.scripts)),
+        scripts=list(dict.fromkeys(scripts)),
     )
+
+
+def keep_licences(font: Font, faces: Sequence[Face], folder: Path) -> None:
+    """Beside each of the record's files in `folder`, write what is known of its terms."""
+    facts = {
+        "Font": font.name,
+        "Author": font.author,
+        "Copyright": font.copyright,
+        "Licence": font.license or "not known; ask the author",
+        "Page": font.url,
+        "Allowed in paid work": {True: "yes", False: "no", None: "not known"}[font.commercial],
+    }
+    lines = (f"{label}: {' '.join(fact.split())}\n" for label, fact in facts.items() if fact)
+    texts = dict.fromkeys(face.license_text.strip() for face in faces if face.license_text)
+    notice = "".join(lines) + "".join(f"\n{text}\n" for text in texts)
+    for path in {Path(file.path) for file in font.files if file.path}:
+        if path.parent == folder.absolute():
+            storage.write_bytes(path.with_suffix(OWN_LICENCE), notice.encode("utf-8", "replace"))
 
 
 def _format_rank(face: Face) -> int:

@@ -23,6 +23,8 @@ from fontsearch.fontfiles.store import suffix_of
 from fontsearch.records import FontFile
 
 FACE_LIMIT = 256
+OWN_LICENCE = ".LICENSE.txt"
+"""A licence file named after a font with this ending speaks for that font alone."""
 
 # fontTools remarks on every harmless oddity, and Python would print those remarks.
 logging.getLogger("fontTools").addHandler(logging.NullHandler())
@@ -95,9 +97,10 @@ def read_path(path: Path) -> Reading:
     if archives.is_zip(data):
         return _read_zip(data, str(path))
     load = partial(textfiles.read_bytes, limit=archives.LICENCE_LIMIT)
-    reading = _read_font(
-        data, str(path), lambda: _terms(partial(load, each) for each in licence_paths(path.parent))
-    )
+    beside = licence_paths(path.parent)
+    own = [each for each in beside if each.name == path.stem + OWN_LICENCE]
+    own = own or [each for each in beside if not each.name.endswith(OWN_LICENCE)]
+    reading = _read_font(data, str(path), lambda: _terms(partial(load, each) for each in own))
     for face in reading.faces:
         face.file.path = str(path.absolute())
     return reading

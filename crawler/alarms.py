@@ -1,0 +1,64 @@
+"""Tell a few bad pages from a site that has shut the crawl out or changed its markup."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from fontsearch import storage
+from fontsearch.errors import FontsearchError
+
+from .frontier import Task
+from .ledger import Failure
+from .markup import Markup
+
+# Nine of the 9,932 families of 2019 have no tags, so this many in a row is no accident.
+IN_A_ROW = 10
+# A crawl may run out of pages before that.
+AT_THE_END = 3
+SAVED_PAGE = "unreadable-page.html"
+
+
+class Refusals:
+    """Counted by kind of task, since the files come from another host than the pages."""
+
+    def __init__(self) -> None:
+        self._fresh: defaultdict[str, list[Failure]] = defaultdict(list)
+        self._repeated: defaultdict[str, list[Failure]] = defaultdict(list)
+
+    def answered(self, task: Task) -> None:
+        self._fresh.pop(task.kind, None)
+        self._repeated.pop(task.kind, None)
+
+    def refused(self, task: Task, failure: Failure, again: bool) -> None:
+        # Pages that failed before are tried together, so a run of them must not stop the crawl.
+        if not again:
+            self._fresh[task.kind].append(failure)
+            _check(self._fresh, IN_A_ROW)
+        elif failure.status in (401, 403, 429):
+            self._repeated[task.kind].append(failure)
+
+    def conclude(self) -> None:
+        _check(self._fresh, AT_THE_END)
+        _check(self._repeated, IN_A_ROW)
+
+
+def _check(runs: dict[str, list[Failure]], enough: int) -> None:
+    for kind, failures in runs.items():
+        if len(failures) >= enough:
+            remedy = "--no-files" if kind == "file" else "a longer --delay"
+            raise FontsearchError(
+                f"{failures[-1].url}: {failures[-1].reason}, and {len(failures)} requests in a row "
+                "have failed, so the site is down or has shut the crawl out; "
+                f"run the same command later, perhaps with {remedy}"
+            )
+
+
+def markup_changed(
+    url: str, page: bytes, finding: str, field: str, markup: Markup, folder: Path
+) -> FontsearchError:
+    """Save the page, and name the selector that failed on it."""
+    storage.write_bytes(folder / SAVED_PAGE, page)
+    return FontsearchError(
+        f"{url}: {finding}; the page is saved as {folder / SAVED_PAGE}; "
+        f"mend the selector {markup.describe(field)} of {markup.source}, "
+        "pass your copy as --selectors FILE, and run again"
+    )
