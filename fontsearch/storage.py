@@ -1,11 +1,14 @@
 """Where fontsearch keeps things, and how it writes them without ever leaving half a file."""
 
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fontsearch.errors import FontsearchError
+
+_ABANDONED_AFTER = 3600
 
 
 def bundled(name: str) -> Path:
@@ -18,10 +21,10 @@ def bundled(name: str) -> Path:
 def home() -> Path:
     """The folder of the user's library. It may not exist yet."""
     if chosen := os.environ.get("FONTSEARCH_HOME"):
-        return Path(chosen).expanduser().absolute()
+        return Path(chosen).expanduser().resolve()
     from platformdirs import user_data_path
 
-    return user_data_path("fontsearch", appauthor=False)
+    return user_data_path("fontsearch", appauthor=False).resolve()
 
 
 @contextmanager
@@ -47,3 +50,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(data)
+
+
+def sweep_drafts(folder: Path) -> None:
+    """Remove what killed runs left in `folder`. A draft that is still being written is younger."""
+    for draft in folder.glob(".draft-*"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fontsearch.cli import collect
+from fontsearch.cli import collect, indexing, search
 from fontsearch.cli.console import note
 from fontsearch.errors import FontsearchError
 
@@ -14,6 +14,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(search.commands)
+app.add_typer(indexing.commands)
 app.add_typer(collect.commands)
 
 

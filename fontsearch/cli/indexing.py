@@ -1,0 +1,127 @@
+"""The commands that build and empty indexes: index, sources and export."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fontsearch.cli.console import note, print_json, printable
+from fontsearch.cli.search import IndexOption, Json, open_index
+from fontsearch.cli.tables import print_table
+from fontsearch.errors import UsageError
+
+if TYPE_CHECKING:
+    from fontsearch.indexing.listener import Listener
+
+commands = typer.Typer()
+
+MOST_WARNINGS = 200
+
+
+@contextmanager
+def terminal_listener() -> "Iterator[Listener]":
+    """Prints what indexing skips and, on a terminal, a bar while font files are read."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from fontsearch.indexing.listener import Listener
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task("Reading fonts")
+
+    class Terminal(Listener):
+        warnings = 0
+
+        def warn(self, message: str) -> None:
+            self.warnings += 1
+            if self.warnings <= MOST_WARNINGS:
+                console.out(printable(message), highlight=False)
+
+        def progress(self, files_read: int, files: int) -> None:
+            bar.update(task, completed=files_read, total=files)
+            (bar.start if files_read < files else bar.stop)()
+
+    listener = Terminal()
+    try:
+        yield listener
+    finally:
+        bar.live.stop()
+        if listener.warnings > MOST_WARNINGS:
+            note(f"and {listener.warnings - MOST_WARNINGS:,} more problems like these")
+
+
+@commands.command()
+def index(
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="SOURCE...", help="Tag tables, font files, zips or folders."),
+    ] = None,
+    system: Annotated[bool, typer.Option("--system", help="Index the installed fonts.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write an index here, not in the library.")
+    ] = None,
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Aff2vec, word2vec, GloVe or fastText.")
+    ] = None,
+    rules: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Other lists of excluded tags.")
+    ] = None,
+) -> None:
+    """Make fonts searchable, from tag tables or from the font files themselves."""
+    if not sources and not system:
+        raise UsageError("nothing to index; name a table, a font or a folder, or give --system")
+    from functools import partial
+
+    from fontsearch.indexing.build import build_index
+    from fontsearch.indexing.library import add_sources
+
+    build = partial(build_index, out=out) if out else add_sources
+    with terminal_listener() as listener:
+        tally = build(sources or [], system=system, vectors=vectors, rules=rules, listener=listener)
+    taken = [(f"dropped: {step.name}", step.fonts, step.tags) for step in tally.exclusions]
+    first, last = ((step.name, step.fonts, step.tags) for step in (tally.read, tally.kept))
+    print_table(["", "Fonts", "Tags"], [first, *taken, last])
+    note(f"search it with: fontsearch query {f'--index {out} ' if out else ''}--emotion happy")
+
+
+@commands.command()
+def sources(
+    remove: Annotated[str | None, typer.Option(metavar="NAME", help="Remove this source.")] = None,
+    json: Json = False,
+) -> None:
+    """List what was added to the library, or remove it."""
+    from fontsearch.indexing import shelf
+
+    if remove is not None:
+        from fontsearch.indexing.library import remove_source
+
+        remove_source(remove)
+        note(f"removed {remove}")
+        return
+    files = shelf.stored()
+    rows = [(each.name, len(each.fonts), each.location) for each in shelf.read_sources(files)]
+    rows += [(name, 0, f"--{name}") for name, file in shelf.SETTINGS.items() if file in files]
+    if json:
+        keys = "name", "fonts", "location"
+        print_json({"sources": [dict(zip(keys, row, strict=True)) for row in rows]})
+    elif rows:
+        print_table(["Name", "Fonts", "From"], rows)
+    else:
+        note("the library holds only the bundled catalogue; add to it with `fontsearch index`")
+
+
+@commands.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .json, .jsonl or .csv file.")],
+    index: IndexOption = None,
+) -> None:
+    """Write the fonts of an index to a file that `index` reads back."""
+    from fontsearch.indexing.export import export_fonts
+
+    opened = open_index(index)
+    export_fonts(opened, opened.form_tags, out)
+    note(f"wrote {len(opened):,} fonts to {out}")

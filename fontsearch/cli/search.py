@@ -1,0 +1,198 @@
+"""The commands that read an index: query, similar, tags and show."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fontsearch.cli.console import note, print_json
+from fontsearch.cli.tables import print_table
+
+if TYPE_CHECKING:
+    from fontsearch.records import Font
+    from fontsearch.search import Hit, Index
+
+commands = typer.Typer()
+
+IndexOption = Annotated[
+    Path | None, typer.Option("--index", metavar="DIR", help="Use this index, not the library.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Top = Annotated[int, typer.Option(metavar="N", help="How many to list.")]
+FontName = Annotated[str, typer.Argument(metavar="FONT", help="A name or an id.")]
+Text = Annotated[str | None, typer.Option(help="Keep fonts that draw this; the preview sets it.")]
+Style = Annotated[str | None, typer.Option(help="Keep fonts with this tag, such as serif.")]
+Script = Annotated[str | None, typer.Option(help="Keep fonts with this script, such as greek.")]
+Commercial = Annotated[
+    bool, typer.Option("--commercial", help="Keep fonts known to allow commercial use.")
+]
+OnDisk = Annotated[bool, typer.Option("--on-disk", help="Keep fonts whose files are here.")]
+Preview = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the results.")]
+
+
+def open_index(path: Path | None) -> "Index":
+    from fontsearch.search import Index
+
+    return Index.open(path)
+
+
+@commands.command()
+def query(
+    emotion: Annotated[
+        list[str] | None, typer.Option(help="Words with weights: happy=0.7,sad=0.3")
+    ] = None,
+    phrase: Annotated[str | None, typer.Option(help="A subject or a description.")] = None,
+    top: Top = 10,
+    method: Annotated[str, typer.Option(metavar="default|paper", help="How to score.")] = "default",
+    text: Text = None,
+    style: Style = None,
+    script: Script = None,
+    commercial: Commercial = False,
+    on_disk: OnDisk = False,
+    preview: Preview = None,
+    download: Annotated[
+        bool, typer.Option("--download", help="Fetch the results into the library.")
+    ] = False,
+    index: IndexOption = None,
+    json: Json = False,
+) -> None:
+    """Find fonts by emotion and phrase."""
+    from fontsearch.search import Filters
+    from fontsearch.search.queries import normalised
+
+    _check_preview(preview, top)
+    shares = normalised(",".join(emotion) if emotion else None)
+    opened = open_index(index)
+    hits = opened.search(
+        shares, phrase, top, method, Filters(text, style, script, commercial, on_disk)
+    )
+    if unknown := opened.unknown_words(phrase or ""):
+        note(f"unknown words, ignored: {', '.join(unknown)}")
+    fetched = _download(hits, text) if download else True
+    parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
+    _present(hits, json, preview, " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)]), text)
+    if not fetched:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def similar(
+    font: FontName,
+    top: Top = 10,
+    text: Text = None,
+    style: Style = None,
+    script: Script = None,
+    commercial: Commercial = False,
+    on_disk: OnDisk = False,
+    preview: Preview = None,
+    index: IndexOption = None,
+    json: Json = False,
+) -> None:
+    """Find the fonts most like a font."""
+    from fontsearch.search import Filters
+
+    _check_preview(preview, top)
+    opened = open_index(index)
+    hits = opened.similar(font, top, Filters(text, style, script, commercial, on_disk))
+    _present(hits, json, preview, f"More like {opened.find(font).name}", text)
+
+
+@commands.command()
+def tags(
+    word: Annotated[str | None, typer.Argument(help="List the tags nearest to this.")] = None,
+    top: Annotated[int | None, typer.Option(metavar="N", help="How many to list.")] = None,
+    index: IndexOption = None,
+    json: Json = False,
+) -> None:
+    """List the tags of the index, most used first, or those nearest to a word."""
+    listed = open_index(index).tags(word, top)
+    if json:
+        print_json({"tags": [use._asdict() for use in listed]})
+    elif word is None:
+        print_table(["Tag", "Fonts"], ((use.tag, use.fonts) for use in listed))
+    else:
+        print_table(["Tag", "Fonts", "Similarity"], listed)
+
+
+@commands.command()
+def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
+    """Show a font's licence, styles and tags, and where each tag came from."""
+    opened = open_index(index)
+    record = opened.describe(font)
+    if json:
+        print_json(record)
+        return
+    found = opened.find(font)
+    facts = {
+        "Id": found.id,
+        "Author": found.author,
+        "Page": found.url,
+        "Licence": _licence(found),
+        "Commercial use": {True: "allowed", False: "not allowed", None: "unknown"}[
+            found.commercial
+        ],
+        "Scripts": ", ".join(found.scripts),
+        "Legibility": record["legibility"] and f"{record['legibility']:.2f}",
+        **{file.style: file.path or file.url for file in found.files},
+    }
+    print_table(["Font", found.name], ((fact, value) for fact, value in facts.items() if value))
+    print()
+    weights = sorted((record["tags"] | record["form_tags"]).items(), key=lambda pair: -pair[1])
+    uses = dict.fromkeys(record["form_tags"], "filter only")
+    rows = ((tag, weight, record["origins"][tag], uses.get(tag, "")) for tag, weight in weights)
+    print_table(["Tag", "Weight", "Origin", ""], rows)
+
+
+def _check_preview(preview: Path | None, top: int) -> None:
+    if preview:
+        from fontsearch.search.preview import check_preview
+
+        check_preview(preview, top)
+
+
+def _download(hits: "list[Hit]", text: str | None) -> bool:
+    """Fetch what is not on disk, and drop any font that turns out not to draw `text`."""
+    from fontsearch.cli.collect import download_fonts
+    from fontsearch.fontfiles.coverage import draws
+
+    wanted = [hit.font for hit in hits if not hit.path]
+    arrived = {font.id: font for font in download_fonts(wanted) if font not in wanted}
+    for hit in hits[:]:
+        if hit.font.id in arrived:
+            hit.refresh(arrived[hit.font.id])
+            if text and hit.file and hit.file.path and not draws(hit.file.characters, text):
+                note(f"{hit.font.name}: turns out not to draw the text; left out")
+                hits.remove(hit)
+    return len(arrived) == len(wanted)
+
+
+def _present(
+    hits: "Sequence[Hit]", json: bool, preview: Path | None, title: str, text: str | None
+) -> None:
+    if not hits:
+        note("no font passes the filters; loosen them, or add fonts with `fontsearch index`")
+    if json:
+        print_json({"results": [hit.to_json() for hit in hits]})
+    elif hits:
+        rows = (
+            (place, _name(hit), hit.score, ", ".join(t.tag for t in hit.tags), _licence(hit.font))
+            for place, hit in enumerate(hits, 1)
+        )
+        print_table(["#", "Font", "Score", "Tags", "Licence"], rows)
+    if preview and hits:
+        from fontsearch.search.preview import write_preview
+
+        write_preview(hits, preview, title, text)
+        note(f"wrote {preview}")
+
+
+def _name(hit: "Hit") -> str:
+    style = hit.file.style if hit.file and hit.file.look else "Regular"
+    return hit.font.name if style == "Regular" else f"{hit.font.name} ({style})"
+
+
+def _licence(font: "Font") -> str:
+    name = font.license or "unknown"
+    unsaid = font.commercial is False and "personal" not in name.lower()
+    return f"{name} (not commercial)" if unsaid else name

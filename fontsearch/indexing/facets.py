@@ -1,0 +1,62 @@
+"""The arrays behind the filters: flags, legibility, styles, scripts and drawn characters."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from fontsearch.fontfiles.licences import allows_embedding
+from fontsearch.indexing import layout
+from fontsearch.indexing.entries import Entry
+from fontsearch.indexing.postings import flatten
+from fontsearch.packs import Arrays, json_array
+from fontsearch.tags import style_of, weights_of
+
+ASSUMED_CHARACTERS = (0x21, 0x7F)
+"""Until its file has been read, a font is taken to draw ASCII."""
+
+
+def facet_arrays(entries: list[Entry]) -> Arrays:
+    sets: dict[tuple[int, ...], int] = {}
+    drawn = (tuple(entry.file.characters) if entry.file else () for entry in entries)
+    set_numbers = [sets.setdefault(each or ASSUMED_CHARACTERS, len(sets)) for each in drawn]
+    counts, bounds = flatten([sorted(each[: len(each) // 2 * 2]) for each in sets])
+    legibility = [entry.look.legibility if entry.look else np.nan for entry in entries]
+    return {
+        "flags": np.array([_flags(entry) for entry in entries], np.uint8),
+        "legibility": np.array(legibility, np.float32),
+        "character_set": np.array(set_numbers, np.int32),
+        "character_bounds": np.repeat(np.arange(len(sets)), counts) << layout.CODE_POINT_BITS
+        | bounds,
+        **_members("styles", map(_styles, entries)),
+        **_members("scripts", (entry.font.scripts for entry in entries)),
+    }
+
+
+def _flags(entry: Entry) -> int:
+    font, file = entry.font, entry.file
+    embeddable = font.license and allows_embedding(font.license, file.fs_type if file else 0)
+    return (
+        layout.ON_DISK * bool(file and file.path)
+        | layout.COMMERCIAL * (font.commercial is True)
+        | layout.NOT_FORBIDDEN * (font.commercial is not False)
+        | layout.EMBEDDABLE * bool(embeddable)
+    )
+
+
+def _styles(entry: Entry) -> set[str]:
+    styles = set(map(style_of, weights_of(entry.font, entry.file)))
+    if entry.file and entry.file.italic:
+        styles.add("italic")
+    return styles
+
+
+def _members(name: str, rows: Iterable[Iterable[str]]) -> Arrays:
+    members = defaultdict(list)
+    for entry, keys in enumerate(rows):
+        for key in keys:
+            members[key].append(entry)
+    keys = sorted(members)
+    counts, flat = flatten([members[key] for key in keys])
+    starts = np.concatenate([[0], counts.cumsum()])
+    return {f"{name}.names": json_array(keys), f"{name}.starts": starts, f"{name}.members": flat}

@@ -1,0 +1,109 @@
+"""Decide which records describe one family, and join them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from fontsearch.fontfiles.licences import recognise
+from fontsearch.records import Font, FontFile
+from fontsearch.tags import TABLE, family_key, slug
+
+
+def within_table(fonts: list[Font]) -> list[Font]:
+    """Rows with the same name and id are one font. Every font leaves with an id of its own."""
+    distinct: dict[tuple[str, str], Font] = {}
+    for font in fonts:
+        key = font.name.casefold(), font.id
+        distinct[key] = join(distinct[key], font) if key in distinct else font
+    return with_distinct_ids(list(distinct.values()))
+
+
+def across_sources(sources: Iterable[list[Font]]) -> list[Font]:
+    """Join families of the same name from different sources. Later sources lead."""
+    filled = [source for source in sources if source]
+    if len(filled) == 1:
+        return filled[0]
+    fonts: list[Font] = []
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for source in filled:
+        earlier, taken = len(fonts), set()
+        for font in source:
+            namesakes = places[family_key(font.name)]
+            free = [
+                p for p in namesakes if p < earlier and p not in taken and _agree(fonts[p], font)
+            ]
+            if free:
+                place = min(free, key=lambda p: fonts[p].id != font.id)
+                fonts[place] = join(fonts[place], font)
+                taken.add(place)
+            else:
+                namesakes.append(len(fonts))
+                fonts.append(font)
+    return with_distinct_ids(fonts)
+
+
+def _was_read(font: Font) -> bool:
+    return any(file.characters for file in font.files)
+
+
+def _agree(first: Font, second: Font) -> bool:
+    """Two sets of files under different terms stay apart, so that neither borrows a licence."""
+    if not (_was_read(first) and _was_read(second)):
+        return True
+    return (recognise(first.license or "") or first.license) == (
+        recognise(second.license or "") or second.license
+    )
+
+
+def join(earlier: Font, later: Font) -> Font:
+    # The terms that came with real files outrank those that a table states.
+    lead, other = (earlier, later) if _was_read(earlier) > _was_read(later) else (later, earlier)
+    tags = earlier.tags | {t: max(w, earlier.tags.get(t, 0)) for t, w in later.tags.items()}
+    origins = {
+        tag: origin
+        for tag, origin in (earlier.origins | later.origins).items()
+        if origin != TABLE and (tag in later.origins or tag not in later.tags)
+    }
+    answers = {lead.commercial, other.commercial} - {None}
+    return replace(
+        earlier,
+        tags=tags,
+        origins=origins,
+        id=earlier.id or later.id,
+        author=lead.author or other.author,
+        url=lead.url or other.url,
+        license=lead.license or other.license,
+        commercial=all(answers) if answers else None,
+        copyright=lead.copyright or other.copyright,
+        scripts=list(dict.fromkeys(lead.scripts + other.scripts)),
+        files=_join_files(lead.files, other.files),
+    )
+
+
+def _join_files(lead: list[FontFile], other: list[FontFile]) -> list[FontFile]:
+    """A style that both have is kept once: the copy on disk, with any address that is known."""
+    files = list(lead)
+    places = {(family_key(file.style), file.italic): place for place, file in enumerate(lead)}
+    for file in other:
+        place = places.get((family_key(file.style), file.italic))
+        if place is None:
+            files.append(file)
+        else:
+            kept = file if file.path and not files[place].path else files[place]
+            files[place] = replace(kept, url=kept.url or file.url or files[place].url)
+    return files
+
+
+def with_distinct_ids(fonts: list[Font]) -> list[Font]:
+    stated = {font.id for font in fonts}
+    used: set[str] = set()
+    last_numbers: dict[str, int] = {}
+    for font in fonts:
+        stem = chosen = font.id or slug(font.name)
+        while chosen in used or (chosen != font.id and chosen in stated):
+            last_numbers[stem] = last_numbers.get(stem, 1) + 1
+            chosen = f"{stem}-{last_numbers[stem]}"
+        font.id = chosen
+        used.add(chosen)
+    return fonts

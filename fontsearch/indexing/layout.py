@@ -1,0 +1,79 @@
+"""What an index folder holds, and the shape of a stored record."""
+
+from collections.abc import Container
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from fontsearch.packs import Pack
+from fontsearch.records import Font
+from fontsearch.tags import origin_of, weights_of
+
+KIND, FORMAT = "index", 1
+INDEX_FILE = "index.safetensors"
+FONTS_FOLDER = "fonts"
+LOCK_FILE = ".lock"
+READ_CACHE = "read-cache.jsonl"
+CRAWL_FILE = "fonts.jsonl"
+CODE_POINT_BITS = 21
+
+ON_DISK, COMMERCIAL, NOT_FORBIDDEN, EMBEDDABLE = 1, 2, 4, 8
+"""The bits of an entry's flags. An entry is one style of one family, and is what gets ranked."""
+
+
+class About(msgspec.Struct):
+    tags: list[str]
+    """What sites and tables say. Each has a vector."""
+    words: list[str]
+    """What the glyph model says. In the default method's columns they follow `tags`."""
+    form: list[str]
+    own_vectors: bool
+    stamp: str
+    """What a library's index was built from."""
+
+
+def open_pack(folder: Path) -> Pack:
+    return Pack(folder / INDEX_FILE, KIND, FORMAT, "build it again with `fontsearch index`")
+
+
+def relative_to(folder: Path, font: Font) -> Font:
+    """The record to store in `folder`, which can then be moved together with its fonts."""
+    if not any(file.path for file in font.files):
+        return font
+    files = [
+        replace(file, path=Path(file.path).relative_to(folder).as_posix())
+        if file.path and Path(file.path).is_relative_to(folder)
+        else file
+        for file in font.files
+    ]
+    return replace(font, files=files)
+
+
+def anchor_to(folder: Path, font: Font) -> Font:
+    """Make a stored record's paths absolute, in place."""
+    for file in font.files:
+        if file.path:
+            file.path = str(folder / file.path)
+    return font
+
+
+COLUMNS = [
+    *("id", "name", "tags", "form_tags", "origins", "author", "url", "license", "commercial"),
+    *("copyright", "scripts", "legibility", "files"),
+]
+
+
+def export_record(font: Font, form: Container[str]) -> dict[str, Any]:
+    """`tags` and `legibility` speak for the first style; `files` holds every style's look."""
+    file = next((file for file in font.files if file.look), None)
+    weights = weights_of(font, file)
+    is_form = {tag for tag in font.tags if tag in form}
+    record = msgspec.structs.asdict(font) | {
+        "tags": {tag: weight for tag, weight in weights.items() if tag not in is_form},
+        "form_tags": {tag: weight for tag, weight in weights.items() if tag in is_form},
+        "origins": {tag: origin_of(font, tag) for tag in weights},
+        "legibility": file.look.legibility if file and file.look else None,
+    }
+    return {column: record[column] for column in COLUMNS}

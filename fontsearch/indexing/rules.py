@@ -1,0 +1,36 @@
+"""The lists behind the paper's exclusions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from fontsearch.errors import FontsearchError
+from fontsearch.storage import bundled
+from fontsearch.tags import comparable
+from fontsearch.textfiles import MEGABYTE, read_text
+
+FILE_LIMIT = MEGABYTE
+
+
+@dataclass(frozen=True)
+class Rules:
+    unreadable: frozenset[str]
+    form: frozenset[str]
+
+    @classmethod
+    def open(cls, path: Path | None = None) -> "Rules":
+        """The bundled lists, or those in a TOML or JSON file."""
+        path = path or bundled("rules.toml")
+        text = read_text(path, FILE_LIMIT)
+        remedy = 'write two lists, as in: unreadable = ["dingbat"] and form = ["serif"]'
+        try:
+            decode = msgspec.json.decode if text.lstrip().startswith("{") else msgspec.toml.decode
+            stated = decode(text, type=dict[str, list[str]])
+        except msgspec.DecodeError as error:
+            raise FontsearchError(f"{path}: is not a rules file ({error}); {remedy}") from error
+        lists = {comparable(key): frozenset(map(comparable, tags)) for key, tags in stated.items()}
+        if not lists or (unknown := sorted(lists.keys() - {"unreadable", "form"})):
+            cause = f"has a list named {unknown[0]!r}" if lists else "holds no list"
+            raise FontsearchError(f"{path}: {cause}; {remedy}")
+        return cls(lists.get("unreadable", frozenset()), lists.get("form", frozenset()))

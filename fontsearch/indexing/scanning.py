@@ -1,0 +1,121 @@
+"""Read font files and predict their looks: on every core, and only those that changed."""
+
+import hashlib
+import os
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from fontsearch.fontfiles.reading import licence_paths, read_path
+from fontsearch.fontfiles.store import store_font
+from fontsearch.glyphs.model import MODEL, NotLettersError, predict_look
+from fontsearch.indexing import layout
+from fontsearch.records import Font
+from fontsearch.storage import write_bytes
+
+CACHE_FORMAT = 1
+WORTH_WORKERS = 12
+
+
+class Scan(msgspec.Struct):
+    """What one file held."""
+
+    key: str
+    faces: list[Font]
+    """A record for each style of letters."""
+    problems: list[str]
+    not_letters: bool = False
+
+
+def scan_files(
+    paths: list[Path], folder: Path, copy: bool, progress: Callable[[int, int], None]
+) -> dict[Path, Scan]:
+    """`folder` takes the cache and, unless `copy` is off, copies of fonts from outside it."""
+    cache_path = folder / layout.READ_CACHE
+    cache = _read_cache(cache_path)
+    model = hashlib.sha256(MODEL.read_bytes()).hexdigest()
+    keys = {path: _key(path, f"{CACHE_FORMAT} {model} {copy}") for path in paths}
+    changed = [(path, key) for path, key in keys.items() if key not in cache]
+    if changed:
+        write_bytes(cache_path, b"".join(map(_line, cache.values())))
+        with cache_path.open("ab") as log:
+            for done, scan in enumerate(_scan_all(changed, folder, copy), 1):
+                cache[scan.key] = scan
+                if scan.faces or scan.not_letters:
+                    log.write(_line(scan))
+                progress(done, len(changed))
+    return {path: cache[key] for path, key in keys.items()}
+
+
+def _line(scan: Scan) -> bytes:
+    return msgspec.json.encode(scan) + b"\n"
+
+
+def _key(path: Path, method: str) -> str:
+    facts = [method]
+    for each in (path, *licence_paths(path.parent)):
+        with suppress(OSError):
+            state = each.stat()
+            facts.append(f"{each} {state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}")
+    return hashlib.sha256(os.fsencode("\n".join(facts))).hexdigest()[:32]
+
+
+def _read_cache(path: Path) -> dict[str, Scan]:
+    scans = {}
+    for line in path.read_bytes().splitlines() if path.exists() else ():
+        # A killed run may leave half a line, which only means reading that font again.
+        with suppress(msgspec.DecodeError, UnicodeError):
+            scan = msgspec.json.decode(line, type=Scan)
+            if all(Path(face.files[0].path or "").is_file() for face in scan.faces):
+                scans[scan.key] = scan
+    return scans
+
+
+def _scan_all(jobs: list[tuple[Path, str]], folder: Path, copy: bool) -> Iterator[Scan]:
+    scan = partial(_scan, folder=folder, copy=copy)
+    if len(jobs) < WORTH_WORKERS:
+        yield from map(scan, jobs)
+        return
+    pool = ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(scan, jobs, chunksize=2)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _scan(job: tuple[Path, str], folder: Path, copy: bool) -> Scan:
+    path, key = job
+    reading = read_path(path)
+    scan = Scan(key, [], reading.problems)
+    stored: dict[bytes, str] = {}
+    for face in reading.faces:
+        try:
+            look = predict_look(face.data, face.file)
+        except NotLettersError as error:
+            scan.problems.append(f"{face.source}: {error}")
+            scan.not_letters = True
+            continue
+        place = face.file.path
+        if not place or (copy and not path.is_relative_to(folder)):
+            if face.data not in stored:
+                stored[face.data] = str(store_font(face.data, folder / layout.FONTS_FOLDER))
+            place = stored[face.data]
+        scan.faces.append(
+            Font(
+                name=face.family,
+                author=face.author,
+                license=face.license,
+                commercial=face.commercial,
+                copyright=face.copyright,
+                scripts=face.scripts,
+                files=[replace(face.file, path=place, look=look)],
+            )
+        )
+    scan.problems = list(dict.fromkeys(scan.problems))
+    return scan

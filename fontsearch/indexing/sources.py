@@ -1,0 +1,169 @@
+"""Read a source of any kind: a table, a font file, a zip, a folder of fonts or a crawl."""
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.reading import font_paths, is_readable_name
+from fontsearch.fontfiles.store import store_font, suffix_of
+from fontsearch.indexing import layout
+from fontsearch.indexing.joining import join, with_distinct_ids
+from fontsearch.indexing.listener import Listener
+from fontsearch.indexing.tables import read_table
+from fontsearch.records import Font, FontFile
+from fontsearch.tags import family_key
+from fontsearch.textfiles import read_bytes
+
+if TYPE_CHECKING:
+    from fontsearch.indexing.scanning import Scan
+
+
+def read_source(source: Path, folder: Path, listener: Listener) -> list[Font]:
+    """The source's fonts, with looks, and with their files stored in the index's `folder`."""
+    if not source.exists():
+        raise FontsearchError(f"{source}: does not exist; check the path")
+    if (source / layout.CRAWL_FILE).is_file():
+        source /= layout.CRAWL_FILE
+    if source.is_dir():
+        ours = folder / layout.FONTS_FOLDER
+        paths = list(font_paths(source.resolve()))
+        paths = [path for path in paths if not _is_our_copy(path, ours)] or paths
+        return read_files(paths, folder, listener)
+    if is_readable_name(source.name):
+        return read_files([source.resolve()], folder, listener)
+    return with_looks(read_table(source, listener.warn), folder, listener)
+
+
+def _is_our_copy(path: Path, store: Path) -> bool:
+    return path.parent == store and len(path.stem) == 24 and path.stem.isalnum()
+
+
+def system_font_paths() -> list[Path]:
+    user = Path.home()
+    folders = {
+        "darwin": ["/System/Library/Fonts", "/Library/Fonts", user / "Library/Fonts"],
+        "win32": [
+            Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"),
+            user / "AppData/Local/Microsoft/Windows/Fonts",
+        ],
+    }.get(sys.platform) or [
+        *(
+            Path(data, "fonts")
+            for data in (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(
+                ":"
+            )
+        ),
+        Path(os.environ.get("XDG_DATA_HOME") or user / ".local/share", "fonts"),
+        user / ".fonts",
+    ]
+    return list(dict.fromkeys(p.resolve() for each in folders for p in font_paths(Path(each))))
+
+
+def read_files(
+    paths: list[Path], folder: Path, listener: Listener, copy: bool = True
+) -> list[Font]:
+    """A record for each family. Files of one name but different terms stay apart."""
+    families = defaultdict(list)
+    for scan in _scan(paths, folder, listener, copy).values():
+        for face in scan.faces:
+            families[family_key(face.name), face.license].append(face)
+    fonts = []
+    for faces in families.values():
+        faces.sort(key=lambda face: _distance_from_regular(face.files[0]))
+        files = _distinct_styles(face.files[0] for face in faces)
+        scripts = list(dict.fromkeys(script for face in faces for script in face.scripts))
+        fonts.append(replace(faces[0], files=files, scripts=scripts))
+    return with_distinct_ids(fonts)
+
+
+def _distance_from_regular(file: FontFile) -> tuple[bool, int, bool, int]:
+    covered = sum(file.characters[1::2]) - sum(file.characters[::2])
+    return file.italic, abs(file.weight - 400), file.style != "Regular", -covered
+
+
+def _distinct_styles(files: Iterable[FontFile]) -> list[FontFile]:
+    """The same style in two formats is kept once. Files that look different are all kept."""
+    kept: list[FontFile] = []
+    for file in files:
+        if not any(each.style == file.style and _look_alike(each, file) for each in kept):
+            kept.append(file)
+    return kept
+
+
+def _look_alike(first: FontFile, second: FontFile) -> bool:
+    vectors = [file.look.vector for file in (first, second) if file.look]
+    return sum(a * b for a, b in zip(*vectors, strict=True)) > 0.95
+
+
+def with_looks(fonts: list[Font], folder: Path, listener: Listener) -> list[Font]:
+    """Read the files that records name, unless the record already says how they look."""
+    unread = [
+        Path(file.path)
+        for font in fonts
+        for file in font.files
+        if file.path and not file.look and Path(file.path).is_file()
+    ]
+    scans = _scan(list(dict.fromkeys(unread)), folder, listener, copy=True)
+    completed = (_complete(font, scans, folder, listener) for font in fonts)
+    return [font for font in completed if font]
+
+
+def _complete(
+    font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Listener
+) -> Font | None:
+    if not any(file.path for file in font.files):
+        return font
+    files, faces, not_letters = [], [], False
+    for file in font.files:
+        if file.path and not file.look and (scan := scans.get(Path(file.path))):
+            not_letters |= scan.not_letters
+            fresh = [face for face in scan.faces if face not in faces]
+            faces += fresh
+            files += [replace(face.files[0], url=file.url) for face in fresh]
+        else:
+            files.append(replace(file, path=_stored(file.path, folder, listener)))
+    if not_letters and not any(file.look for file in files):
+        return None
+    if faces:
+        # The record's own terms stand; the file's fill the gaps.
+        font = join(
+            replace(faces[0], name=font.name, id=font.id, files=[]), replace(font, files=[])
+        )
+    return replace(font, files=files)
+
+
+def _stored(path: str | None, folder: Path, listener: Listener) -> str | None:
+    if path is None:
+        return None
+    if not Path(path).is_file():
+        listener.warn(f"{path}: does not exist; its font is kept as not on disk")
+        return None
+    if Path(path).is_relative_to(folder) and is_readable_name(Path(path).name):
+        return path
+    try:
+        data = read_bytes(Path(path), FILE_LIMIT)
+        if suffix_of(data) is None:
+            raise FontsearchError(f"{path}: is not a font")
+    except FontsearchError as error:
+        listener.warn(f"{error}; its font is kept as not on disk")
+        return None
+    return str(store_font(data, folder / layout.FONTS_FOLDER))
+
+
+def _scan(paths: list[Path], folder: Path, listener: Listener, copy: bool) -> "dict[Path, Scan]":
+    if not paths:
+        return {}
+    from fontsearch.indexing.scanning import scan_files
+
+    scans = scan_files(paths, folder, copy, listener.progress)
+    for scan in scans.values():
+        for problem in scan.problems:
+            listener.warn(f"{problem}; left out")
+    return scans

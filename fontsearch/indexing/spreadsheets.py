@@ -1,0 +1,134 @@
+"""Read CSV font tables: a row for each font, or a row for each font and tag."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from io import StringIO
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from fontsearch.errors import FontsearchError
+from fontsearch.indexing.rows import field_name, parse_number
+
+Rows = Iterator[tuple[str, object]]
+
+_JSON_COLUMNS = ("tags", "form_tags", "origins", "scripts", "files")
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN = 50
+_GOOGLE_TAG = re.compile(r"\s*/[^/]+/[^/]+")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+
+
+def guard_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so it gains an apostrophe."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _unguard_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+class _Layout(NamedTuple):
+    separator: str
+    columns: list[str]
+    first_row: int
+
+
+def spreadsheet_rows(text: str, path: Path, warn: Callable[[str], None]) -> Rows:
+    import pandas as pd
+
+    lines = text.split("\n", _HEADER_WITHIN)
+    separator, columns, first_row = _find_layout(lines[:_HEADER_WITHIN], path)
+    # One spare column catches rows with too many cells; the padding row makes pandas expect it.
+    body = "\n".join([separator * len(columns), *lines[first_row:]])
+    try:
+        table = pd.read_csv(
+            StringIO(body),
+            sep=separator,
+            usecols=range(len(columns) + 1),
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError as error:
+        raise FontsearchError(
+            f"{path}: is not valid CSV ({error}); look for a quotation mark that is never closed"
+        ) from error
+    rows = []
+    for number, (*cells, spare) in enumerate(table.to_numpy().tolist(), first_row + 1):
+        row = {
+            column: _unguard_cell(cell.strip())
+            for column, cell in zip(columns, cells, strict=True)
+            if cell.strip()
+        }
+        if spare.strip():
+            warn(f"{path}: row {number}: has more cells than the header; skipped")
+        elif row and [*map(field_name, cells)] != columns:
+            rows.append((f"row {number}", row))
+    if "weight" in columns:
+        return _weighted_rows(rows, path, warn)
+    return ((place, _with_json_cells(row)) for place, row in rows)
+
+
+def _find_layout(lines: list[str], path: Path) -> _Layout:
+    for number, line in enumerate(lines):
+        for separator in _SEPARATORS:
+            cells = next(
+                csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
+            )
+            columns = [field_name(cell) for cell in cells]
+            if "name" in columns and "tags" in columns:
+                return _Layout(separator, columns, number + 1)
+            # Google's own files have no header: family, perhaps axes, /Group/Tag, weight.
+            for place, cell in enumerate(cells[:-1]):
+                if place and _GOOGLE_TAG.fullmatch(cell):
+                    unused = [""] * (len(cells) - place - 2)
+                    columns = ["name", *[""] * (place - 1), "tags", "weight", *unused]
+                    return _Layout(separator, columns, number)
+    raise FontsearchError(
+        f"{path}: has no header with the columns name and tags in its first {_HEADER_WITHIN} "
+        "rows; add one"
+    )
+
+
+def _with_json_cells(row: dict[str, str]) -> dict[str, object]:
+    decoded: dict[str, object] = dict(row)
+    for column in _JSON_COLUMNS:
+        if row.get(column, "").startswith(("[", "{")):
+            with suppress(msgspec.DecodeError):
+                decoded[column] = msgspec.json.decode(row[column])
+    return decoded
+
+
+def _weighted_rows(
+    rows: list[tuple[str, dict[str, str]]], path: Path, warn: Callable[[str], None]
+) -> Rows:
+    weighted = []
+    for place, row in rows:
+        try:
+            if "name" not in row or "tags" not in row:
+                raise ValueError("has no name" if "tags" in row else "has no tag")
+            weighted.append((place, row, parse_number(row["weight"]) if "weight" in row else None))
+        except ValueError as error:
+            warn(f"{path}: {place}: {error}; skipped")
+    # Weights run to 1, or to 100 as Google's do. One stray number does not decide which.
+    stated = [(row, weight) for _, row, weight in weighted if weight]
+    large = sum(w > 1 or "%" in row["weight"] or row["tags"][0] == "/" for row, w in stated)
+    scale = 100 if large * 2 > len(stated) else 1
+    tags: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    firsts = {}
+    for place, row, weight in weighted:
+        if weight is not None and not 0 <= weight <= scale:
+            warn(f"{path}: {place}: has the weight {weight:g}, not one from 0 to {scale}; skipped")
+            continue
+        font = row["name"], row.get("id", "")
+        firsts.setdefault(font, (place, row))
+        share = 1.0 if weight is None else round(weight / scale, 9)
+        tags[font][row["tags"]] = max(share, tags[font].get(row["tags"], 0))
+    for font, (place, row) in firsts.items():
+        yield place, _with_json_cells(row) | {"tags": tags[font]}

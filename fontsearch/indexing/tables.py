@@ -1,0 +1,81 @@
+"""Read font records from JSON, JSON Lines and CSV files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from fontsearch.errors import FontsearchError
+from fontsearch.indexing.joining import within_table
+from fontsearch.indexing.rows import field_name, parse_font
+from fontsearch.indexing.spreadsheets import Rows, spreadsheet_rows
+from fontsearch.records import Font
+from fontsearch.textfiles import MEGABYTE, read_text
+
+EXPORT_FORMAT = 1
+FILE_LIMIT = 512 * MEGABYTE
+
+Warn = Callable[[str], None]
+
+
+def read_table(path: Path, warn: Warn) -> list[Font]:
+    """The fonts in a file, each once and with an id. `warn` hears of each row that is skipped."""
+    text = read_text(path, FILE_LIMIT)
+    reader = _READERS.get(path.suffix.lower())
+    if reader is None:
+        raise FontsearchError(
+            f"{path}: is not a kind of file that can be indexed; "
+            "give JSON, JSON Lines, CSV, a font, a zip or a folder"
+        )
+    fonts = []
+    folder = path.absolute().parent
+    for place, row in reader(text, path, warn):
+        try:
+            fonts.append(parse_font(row, folder))
+        except (ValueError, msgspec.ValidationError) as error:
+            warn(f"{path}: {place}: {error}; skipped")
+    return within_table(fonts)
+
+
+def _json_rows(text: str, path: Path, warn: Warn) -> Rows:
+    try:
+        document = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        if "trailing characters" in str(error) and text.lstrip().startswith("{"):
+            return _line_rows(text, path, warn)
+        raise FontsearchError(f"{path}: is not valid JSON ({error}); correct it") from error
+    if isinstance(document, dict):
+        fields = {field_name(key): value for key, value in document.items()}
+        if "fonts" in fields:
+            if (stated := fields.get("format", EXPORT_FORMAT)) != EXPORT_FORMAT:
+                raise FontsearchError(
+                    f"{path}: has format {stated!r:.20}, and this fontsearch reads format "
+                    f"{EXPORT_FORMAT}; upgrade fontsearch"
+                )
+            document = fields["fonts"]
+        elif isinstance(fields.get("name"), str):
+            document = [document]
+        else:
+            return ((repr(name), {"name": name, "tags": tags}) for name, tags in document.items())
+    if not isinstance(document, list):
+        raise FontsearchError(f"{path}: holds no list of fonts; see docs/formats.md")
+    return ((f"record {number}", row) for number, row in enumerate(document, 1))
+
+
+def _line_rows(text: str, path: Path, warn: Warn) -> Rows:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                yield f"line {number}", msgspec.json.decode(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                warn(f"{path}: line {number}: is not valid JSON ({error}); skipped")
+
+
+_READERS: dict[str, Callable[[str, Path, Warn], Rows]] = {
+    ".json": _json_rows,
+    ".jsonl": _line_rows,
+    ".ndjson": _line_rows,
+    ".csv": spreadsheet_rows,
+    ".tsv": spreadsheet_rows,
+    ".txt": spreadsheet_rows,
+}

@@ -1,0 +1,93 @@
+"""A font that a search found."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from fontsearch.records import Font, FontFile
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from fontsearch.search.store import Store
+
+
+class TagScore(NamedTuple):
+    tag: str
+    score: float
+
+
+class TagUse(NamedTuple):
+    tag: str
+    fonts: int
+    score: float | None = None
+    """The cosine to the word that was asked about."""
+
+
+class Hit:
+    """Its record and its tags are worked out when they are first read."""
+
+    __slots__ = ("_entry", "_explain", "_file", "_font", "_store", "score")
+
+    def __init__(
+        self, store: "Store", entry: int, score: float, explain: "Callable[[int], list[TagScore]]"
+    ) -> None:
+        self.score = score
+        self._store, self._entry, self._explain = store, entry, explain
+        self._font: Font | None = None
+        self._file: FontFile | None = None
+
+    @property
+    def font(self) -> Font:
+        if self._font is None:
+            self._font = self._store.font_of(self._entry)
+        return self._font
+
+    @property
+    def file(self) -> FontFile | None:
+        """The family's style that fits best. Its `path` is None when it is not on disk."""
+        if self._file is None and self.font.files:
+            self._file = self.font.files[self._store.style_of(self._entry)]
+        return self._file
+
+    @property
+    def path(self) -> Path | None:
+        """Of that style's file, if it is on disk now."""
+        path = Path(self.file.path) if self.file and self.file.path else None
+        return path if path and path.is_file() else None
+
+    def refresh(self, downloaded: Font) -> None:
+        """Take the record that a download filled in, and the same style within it."""
+        wanted = self.file or FontFile()
+        self._font = downloaded
+        self._file = min(
+            downloaded.files,
+            key=lambda f: (
+                not f.path,
+                f.url != wanted.url,
+                abs(f.weight - wanted.weight),
+                f.italic,
+            ),
+        )
+
+    @property
+    def tags(self) -> list[TagScore]:
+        """The three that made the score, best first."""
+        return self._explain(self._entry)
+
+    def to_json(self) -> dict[str, object]:
+        """One of the results of `fontsearch query --json`."""
+        font, file, path = self.font, self.file, self.path
+        return {
+            "id": font.id,
+            "name": font.name,
+            "score": self.score,
+            "tags": [tag._asdict() for tag in self.tags],
+            "license": font.license,
+            "commercial": font.commercial,
+            "url": font.url,
+            "file": str(path) if path else None,
+            "style": file.style if file else None,
+        }
+
+    def __repr__(self) -> str:
+        return f"Hit({self.font.name!r}, {self.score:.3f})"

@@ -1,0 +1,82 @@
+"""What a word means in looks: which predicted tags it calls for, and which fonts fit it."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from fontsearch.packs import Pack
+from fontsearch.search.ranking import Scores
+from fontsearch.words import Vectors
+
+NEIGHBOURS = 8
+NEIGHBOUR_FOCUS = 10.0
+"""How sharply an unlisted word prefers its nearest anchors."""
+SURE_FROM = 0.5
+"""The cosine to the nearest anchor from which a borrowed look is trusted in full."""
+KIN_SHARE = 0.5
+"""The most that a tag can earn by merely tending to go with the ones asked for."""
+LEAST_FIT = 0.1
+
+
+class Impression(NamedTuple):
+    called: Scores
+    """How strongly the word calls for each predicted tag, from 0 to 1."""
+    relevance: Scores
+    """The same, with a share for kindred tags."""
+    leaning: Scores
+    """Each tag's correlation with the look, from -1 to 1."""
+    sureness: float
+    fit: Scores
+    """How well each seen entry has that look, from LEAST_FIT to 1."""
+
+
+class Impressions:
+    def __init__(self, pack: Pack, vectors: Vectors) -> None:
+        self._pack, self._vectors = pack, vectors
+        names = msgspec.json.decode(pack["anchors.names"].data)
+        self._anchors = dict(zip(names, range(len(names)), strict=True))
+        self._anchor_weights = pack["anchors.weights"]
+        self._kinship = pack["kinship"]
+        self._weights = pack["looks.weights"]
+        self.entries = pack["looks.entries"]
+        self.size = len(self._kinship)
+        self.of = lru_cache(256)(self._impression)
+
+    def _impression(self, words: tuple[str, ...]) -> Impression:
+        """Of one word, or of the English glosses of a Japanese one, which come best first."""
+        called, sureness = np.zeros(self.size, np.float32), 0.0
+        for place, word in enumerate(words, 1):
+            weights, sure = self._calls(word)
+            called += weights * sure / place
+            sureness = max(sureness, sure)
+        called /= max(called.max(), 1e-9)
+        leaning = self._kinship @ called
+        leaning /= max(float(called @ leaning), 1e-9) ** 0.5
+        relevance = np.maximum(called, KIN_SHARE * np.maximum(leaning, 0) ** 2) * sureness
+        used = called.nonzero()[0]
+        fit = called[used] @ self._weights[used]
+        # Against the best font that there is, but a poor best is not made out to be perfect.
+        fit *= (1 - LEAST_FIT) / max(fit.max(), 0.4 * called.sum(), 1e-9)
+        return Impression(called, relevance, leaning, sureness, fit + LEAST_FIT)
+
+    def _calls(self, word: str) -> tuple[Scores, float]:
+        if word in self._anchors:
+            return self._anchor_weights[self._anchors[word]] / np.float32(100), 1.0
+        vector = self._vectors.mean(word)
+        if vector is None or not vector.any() or not self._anchors:
+            return np.zeros(self.size, np.float32), 0.0
+        cosines = self._anchor_vectors @ vector / np.linalg.norm(vector)
+        nearest = np.argsort(cosines)[-NEIGHBOURS:]
+        shares = np.exp(NEIGHBOUR_FOCUS * cosines[nearest])
+        weights = shares @ self._anchor_weights[nearest]
+        weights /= weights.max()
+        weights[weights < 0.15] = 0
+        return weights, float(np.clip(cosines.max() / SURE_FROM, 0, 1)) ** 2
+
+    @cached_property
+    def _anchor_vectors(self) -> Scores:
+        vectors: Scores = self._pack["anchors.vectors"].astype(np.float32)
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+        return vectors

@@ -1,0 +1,229 @@
+"""The index: open it once, then search it from any number of threads."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fontsearch.errors import UsageError
+from fontsearch.indexing.layout import export_record
+from fontsearch.records import Font
+from fontsearch.search.default import DefaultScorer
+from fontsearch.search.filtering import Sieve
+from fontsearch.search.hits import Hit, TagScore, TagUse
+from fontsearch.search.impressions import Impressions
+from fontsearch.search.meanings import Meanings, nothing_known
+from fontsearch.search.paper import Asked, PaperScorer
+from fontsearch.search.queries import Filters, Query, check_length, normalised
+from fontsearch.search.ranking import Allowed, Ranking, Scores, TagTable
+from fontsearch.search.store import Store
+from fontsearch.search.variety import VARIED_PLACES, Designs
+from fontsearch.words import Vectors
+
+if TYPE_CHECKING:
+    from fontsearch.search.neighbours import Neighbours
+
+METHODS = ("default", "paper")
+QUERIES_AT_ONCE = 48
+ENTRIES_AT_ONCE = 8_000_000
+NO_FILTERS = Filters()
+
+
+class Index:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.vectors = Vectors.from_pack(store.pack) if store.about.own_vectors else Vectors.open()
+        self._meanings = Meanings(store.pack, self.vectors)
+        self._sieve = Sieve(store.pack)
+        self._columns = store.about.tags + store.about.words
+        self._one_style_each = len(store.families) == len(store)
+        self._table = cache(partial(TagTable, store.pack))
+        self._method = cache(self._load_method)
+
+    @classmethod
+    def open(cls, path: str | PathLike[str] | None = None) -> "Index":
+        """The index in a folder, or else the bundled catalogue with the user's library."""
+        return cls(Store.of_library() if path is None else Store.of_folder(Path(path)))
+
+    def __len__(self) -> int:
+        return len(self._store)
+
+    def __iter__(self) -> Iterator[Font]:
+        """Every font, in order of id."""
+        return map(self._store.font, range(len(self)))
+
+    @property
+    def form_tags(self) -> list[str]:
+        """The tags that filter but do not score."""
+        return self._store.about.form
+
+    @property
+    def styles(self) -> list[str]:
+        return self._sieve.names("styles")
+
+    @property
+    def scripts(self) -> list[str]:
+        return self._sieve.names("scripts")
+
+    def find(self, name: str) -> Font:
+        """The font with this name or id."""
+        return self._store.font(self._store.find(name))
+
+    def describe(self, name: str) -> dict[str, Any]:
+        """The font as an export gives it: with its tags split by use, and each tag's origin."""
+        return export_record(self.find(name), self.form_tags)
+
+    def unknown_words(self, phrase: str) -> list[str]:
+        """The words that a search for `phrase` has to ignore."""
+        check_length("phrase", phrase)
+        return list(dict.fromkeys(term.text for term in self.vectors.terms(phrase) if term.unknown))
+
+    def search(
+        self,
+        emotion: Mapping[str, float] | str | None = None,
+        phrase: str | None = None,
+        top: int = 10,
+        method: str = "default",
+        filters: Filters = NO_FILTERS,
+    ) -> list[Hit]:
+        """The best fonts, best first, with ties by id."""
+        return self._search([_checked(emotion, phrase)], top, method, filters)[0]
+
+    def search_many(
+        self,
+        queries: Iterable[Query | Mapping[str, Any]],
+        top: int = 10,
+        method: str = "default",
+        filters: Filters = NO_FILTERS,
+    ) -> list[list[Hit]]:
+        """What `search` gives for each query: a Query, or a dictionary of `search`'s arguments."""
+        groups: dict[tuple[int, str, Filters], dict[int, Asked]] = {}
+        for number, query in enumerate(queries):
+            options = top, method, filters
+            if isinstance(query, Mapping):
+                query, options = _unpack(options, **query)
+            groups.setdefault(options, {})[number] = _checked(*query)
+        results: dict[int, list[Hit]] = {}
+        step = max(1, min(QUERIES_AT_ONCE, ENTRIES_AT_ONCE // len(self._store.families)))
+        for options, group in groups.items():
+            numbers, asked = list(group), list(group.values())
+            for start in range(0, len(asked), step):
+                found = self._search(asked[start : start + step], *options)
+                results.update(zip(numbers[start : start + step], found, strict=True))
+        return [results[number] for number in range(len(results))]
+
+    def similar(self, name: str, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
+        """The fonts most like this one. Scores are cosines, and tags are those they share."""
+        _check_top(top)
+        return self._neighbours.fonts(self._store.find(name), top, self._allowed(filters))
+
+    def tags(self, word: str | None = None, top: int | None = None) -> list[TagUse]:
+        """The ten tags nearest to `word`; with no word, every tag, most used first."""
+        _check_top(1 if top is None else top)
+        counts = dict(
+            zip(self._store.about.tags, self._store.pack["tag_counts"].tolist(), strict=True)
+        )
+        if word is None:
+            return sorted(map(TagUse, counts, counts.values()), key=lambda use: -use.fonts)[:top]
+        check_length("word", word)
+        if (vector := self.vectors.mean(word)) is None:
+            raise nothing_known(word)
+        nearest = self._neighbours.tags(vector, top or 10)
+        return [TagUse(tag, counts[tag], score) for tag, score in nearest]
+
+    @cached_property
+    def _neighbours(self) -> "Neighbours":
+        from fontsearch.search.neighbours import Neighbours
+
+        return Neighbours(self._store)
+
+    def _load_method(
+        self, method: str
+    ) -> tuple[PaperScorer | DefaultScorer, TagTable, Designs | None]:
+        pack = self._store.pack
+        if method == "paper":
+            return PaperScorer(self._meanings), self._table("paper"), None
+        if method != "default":
+            raise UsageError(f"method {method!r}: is not known; choose {' or '.join(METHODS)}")
+        table = self._table("default" if "default.tags" in pack else "paper")
+        if not self._store.about.words:
+            return DefaultScorer(self._meanings, table, None), table, None
+        scorer = DefaultScorer(self._meanings, table, Impressions(pack, self.vectors))
+        return scorer, table, Designs(pack, table.size)
+
+    def _allowed(self, filters: Filters) -> Allowed | None:
+        return None if filters == NO_FILTERS else self._sieve.allowed(filters)
+
+    def _search(
+        self, queries: Sequence[Asked], top: int, method: str, filters: Filters
+    ) -> list[list[Hit]]:
+        _check_top(top)
+        scorer, table, designs = self._method(method)
+        allowed = self._allowed(filters)
+        scores, factors = scorer.score(queries)
+        depth = top if self._one_style_each and not designs else max(top, VARIED_PLACES) * 2
+        results = []
+        for row, ranking in enumerate(table.rank(scores, factors, allowed, depth)):
+            own = None if factors is None else factors[row : row + 1]
+            tried = depth
+            while (found := self._arrange(ranking, top, designs, len(ranking[0]) < tried)) is None:
+                tried *= 3
+                [ranking] = table.rank(scores[row : row + 1], own, allowed, tried)
+            harmony = (
+                {} if own is None else dict(zip(found[0], own[0, found[0]].tolist(), strict=True))
+            )
+            explain = partial(self._explain, table, scores[row], harmony)
+            store = self._store
+            results.append([Hit(store, e, s, explain) for e, s in zip(*found, strict=True)])
+        return results
+
+    def _arrange(
+        self, ranking: Ranking, top: int, designs: Designs | None, complete: bool
+    ) -> Ranking | None:
+        """Each family's best style, with near-copies moved down. None if the ranking is too short."""
+        entries, scores = ranking
+        if self._one_style_each and not designs:
+            return ranking
+        firsts: dict[int, int] = {}
+        for place, family in enumerate(self._store.families.take(entries).tolist()):
+            firsts.setdefault(family, place)
+        places = list(firsts.values())
+        if designs and places:
+            leading = [places[n] for n in designs.leading([entries[p] for p in places[:500]])]
+            if len(leading) < min(top, VARIED_PLACES) and not complete and len(places) < 500:
+                return None
+            places = leading + [place for place in places if place not in leading]
+        if len(places) < top and not complete:
+            return None
+        return Ranking([entries[p] for p in places[:top]], [scores[p] for p in places[:top]])
+
+    def _explain(
+        self, table: TagTable, scores: Scores, harmony: dict[int, float], entry: int
+    ) -> list[TagScore]:
+        factor = harmony.get(entry, 1.0)
+        best = table.best_three(scores, entry)
+        return [TagScore(self._columns[column], score * factor) for column, score in best]
+
+
+def _checked(emotion: Mapping[str, float] | str | None = None, phrase: str | None = None) -> Asked:
+    if phrase:
+        check_length("phrase", phrase)
+    return normalised(emotion), phrase
+
+
+def _unpack(
+    defaults: tuple[int, str, Filters],
+    emotion: Mapping[str, float] | str | None = None,
+    phrase: str | None = None,
+    top: int | None = None,
+    method: str | None = None,
+    filters: Filters | None = None,
+) -> tuple[Query, tuple[int, str, Filters]]:
+    options = defaults[0] if top is None else top, method or defaults[1], filters or defaults[2]
+    return Query(emotion, phrase), options
+
+
+def _check_top(top: int) -> None:
+    if top < 1:
+        raise UsageError(f"top: is {top}; ask for at least 1")

@@ -1,0 +1,67 @@
+"""Nearest tags and nearest fonts, from the index's FAISS indexes."""
+
+from functools import cache
+from typing import Any
+
+import faiss
+import numpy as np
+
+from fontsearch.search.hits import Hit, TagScore
+from fontsearch.search.ranking import Allowed
+from fontsearch.search.store import Store
+from fontsearch.tags import weights_of
+from fontsearch.words.table import Vector
+
+
+class Neighbours:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._load = cache(self._read)
+
+    def _read(self, name: str) -> Any:
+        return faiss.deserialize_index(self._store.pack[f"{name}.faiss"])
+
+    def _nearest(self, name: str, vector: Vector, count: int) -> list[tuple[int, float]]:
+        index = self._load(name)
+        if not index.ntotal:
+            return []
+        cosines, rows = index.search(vector[None], min(count, index.ntotal))
+        found = zip(rows[0].tolist(), np.minimum(cosines[0], 1).tolist(), strict=True)
+        return sorted((pair for pair in found if pair[0] >= 0), key=lambda p: (-p[1], p[0]))
+
+    def tags(self, vector: Vector, top: int) -> list[TagScore]:
+        names = self._store.about.tags
+        unit = vector / max(float(np.linalg.norm(vector)), 1e-12)
+        return [TagScore(names[row], cosine) for row, cosine in self._nearest("tags", unit, top)]
+
+    def fonts(self, family: int, top: int, allowed: Allowed | None) -> list[Hit]:
+        """By the look of the letters where they were seen, and otherwise by the tags' meaning."""
+        store = self._store
+        entry = store.first_entry(family)
+        font = store.font(family)
+        seen = any(file.look for file in font.files) and "looks.entries" in store.pack
+        name = "looks" if seen and entry in store.pack["looks.entries"] else "meanings"
+        entries = store.pack[f"{name}.entries"]
+        vector = self._load(name).reconstruct(int(entries.searchsorted(entry)))
+        own = weights_of(font, font.files[store.style_of(entry)] if font.files else None)
+
+        def shared(other: int) -> list[TagScore]:
+            theirs = store.font_of(other)
+            weights = weights_of(
+                theirs, theirs.files[store.style_of(other)] if theirs.files else None
+            )
+            common = [TagScore(t, min(w, own[t])) for t, w in weights.items() if t in own]
+            impressions = [each for each in common if each.tag not in store.about.form]
+            return sorted(impressions, key=lambda each: (-each.score, each.tag))[:3]
+
+        depth = 4 * top + 8
+        while True:
+            best: dict[int, Hit] = {}
+            for row, cosine in self._nearest(name, vector, depth):
+                other = entries.item(row)
+                if allowed is None or allowed.mask[other]:
+                    best.setdefault(store.families.item(other), Hit(store, other, cosine, shared))
+            best.pop(family, None)
+            if len(best) >= top or depth >= len(entries):
+                return list(best.values())[:top]
+            depth *= 8

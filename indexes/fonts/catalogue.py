@@ -1,0 +1,152 @@
+"""Build the bundled catalogue: its index, and the specimen pictures of fonts not on disk.
+
+python -m indexes.fonts.catalogue DATA CACHE
+"""
+
+import csv
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import typer
+from msgspec.structs import replace
+from PIL import ImageOps
+
+from fontsearch.fontfiles.opening import open_font
+from fontsearch.fontfiles.reading import Face, read_path
+from fontsearch.glyphs.lettering import letter_height, set_line
+from fontsearch.glyphs.model import NotLettersError, predict_look
+from fontsearch.glyphs.picture import drawable, is_japanese
+from fontsearch.glyphs.vocabulary import SCALES
+from fontsearch.indexing import shelf
+from fontsearch.indexing.arrays import Settings
+from fontsearch.indexing.build import write_index
+from fontsearch.indexing.joining import with_distinct_ids
+from fontsearch.packs import blob_arrays, json_array, write_pack
+from fontsearch.records import Font, FontFile
+from fontsearch.search import specimens
+from fontsearch.tags import MODEL_LABELLED, family_key
+from indexes.fonts.bundle import read_families
+from indexes.fonts.google import Listing, read_listings
+from indexes.labels.labels import Label, first_pass
+from indexes.labels.specimens import read_specimens
+
+CLEARLY_RATED = 0.65
+SPECIMEN_WIDTH = 1500
+
+Style = tuple[FontFile, bytes]
+"""With its look, and its specimen picture."""
+
+
+def specimen_picture(face: Face) -> bytes:
+    """Black and white only, which packs small and still looks smooth when drawn smaller."""
+    characters = face.file.characters
+    font, japanese = open_font(face.data, face.file, 160), is_japanese(characters)
+    text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, characters)
+    letters = letter_height(font, japanese, drawable("HENaen", characters))
+    line = set_line(font, text, letters, (2 * SPECIMEN_WIDTH, specimens.LINE_HEIGHT))
+    while " " in text and (line.getbbox() or (0, 0, 0, 0))[2] > SPECIMEN_WIDTH:
+        text = text.rpartition(" ")[0]
+        line = set_line(font, text, letters, line.size)
+    line = line.crop(
+        (0, 0, min((line.getbbox() or (0, 0, 1, 0))[2] + 2, SPECIMEN_WIDTH), line.height)
+    )
+    file = BytesIO()
+    ImageOps.invert(line.point(lambda ink: 255 * (ink > 100))).save(file, "WEBP", lossless=True)
+    return file.getvalue()
+
+
+def examine(paths: list[Path], pictures: bool) -> tuple[Face | None, list[Style]]:
+    first, styles = None, {}
+    for path in paths:
+        reading = read_path(path)
+        problems = reading.problems
+        for face in reading.faces:
+            try:
+                style = replace(face.file, look=predict_look(face.data, face.file))
+                styles[style.style] = style, specimen_picture(face) if pictures else b""
+                first = first or face
+            except (NotLettersError, OSError) as error:
+                problems.append(f"{path.name}: {error}")
+        for problem in set(problems):
+            print(f"left out: {problem}")
+    return first, sorted(styles.values(), key=lambda style: abs(style[0].weight - 400))
+
+
+def labelled_tags(label: Label | None, with_scales: bool) -> dict[str, float]:
+    """Scales describe one style, so a family of several styles takes only the themes."""
+    if label is None:
+        return {}
+    rated = zip(SCALES, label.scales if with_scales else (), strict=False)
+    return {word: min(round(n, 2), 1) for word, n in rated if n >= CLEARLY_RATED} | label.themes
+
+
+def record(
+    name: str, face: Face, files: list[FontFile], listing: Listing, label: Label | None
+) -> Font:
+    tags = labelled_tags(label, with_scales=len(files) == 1)
+    licence = listing.license or face.license
+    return Font(
+        name=name,
+        tags=tags,
+        origins=dict.fromkeys(tags, MODEL_LABELLED),
+        author=face.author and face.author[:120],
+        url=listing.page,
+        license=licence,
+        commercial=True if listing.license else face.commercial,
+        copyright=face.copyright,
+        scripts=face.scripts if files[0].path else listing.scripts or face.scripts,
+        files=[replace(file, url=listing.address(file.weight, file.italic)) for file in files],
+    )
+
+
+def catalogue(data: Path, cache: Path) -> Iterator[tuple[Font, list[bytes]]]:
+    listings, labels, labelled = read_listings(cache), first_pass(), read_specimens()
+    regular = [s for s in labelled if s.axes.keys() <= {"wght"} and s.axes.get("wght", 400) == 400]
+    label_of = {each.path(data, cache): labels.get(each.number) for each in regular}
+    bundled = {family_key(family.name(cache)): family for family in read_families()}
+    for key, family in bundled.items():
+        face, styles = examine([family.path], pictures=False)
+        assert face, f"{family.package} cannot be read"
+        label = label_of[family.source(cache)]
+        yield record(family.name(cache), face, [styles[0][0]], listings[key], label), []
+
+    with (data / "google-fonts/families.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if family_key(row["family"]) not in bundled]
+    # The files in DATA hold only ASCII, so a Japanese family is seen in its npm copy if labelled.
+    japanese = [each for each in labelled if each.japanese and each.package.startswith("npm:")]
+    sources = [
+        [each.path(data, cache) for each in japanese if each.family == row["family"]]
+        or [data / "google-fonts" / row["file"]]
+        for row in rows
+    ]
+    with ProcessPoolExecutor() as pool:
+        examined = pool.map(partial(examine, pictures=True), sources, chunksize=8)
+        for row, paths, (face, styles) in zip(rows, sources, examined, strict=True):
+            if face:
+                listing = listings.get(family_key(row["family"]), Listing())
+                characters = listing.characters([min(n, 0x7F) for n in face.file.characters])
+                files = [replace(f, path=None, axes={}, characters=characters) for f, _ in styles]
+                label = label_of.get(paths[0]) if len(paths) == 1 else None
+                font = record(row["family"], face, files, listing, label)
+                yield font, [picture for _, picture in styles]
+
+
+def main(data: Path, cache: Path) -> None:
+    families = list(catalogue(data, cache))
+    fonts = with_distinct_ids([font for font, _ in families])
+    print(write_index(fonts, shelf.CATALOGUE, Settings(), "the catalogue"))
+    pictures = {
+        specimens.key_of(font, file): picture
+        for font, drawn in families
+        for file, picture in zip(font.files, drawn, strict=False)
+    }
+    places = json_array({key: place for place, key in enumerate(pictures)})
+    arrays = {"places": places, **blob_arrays("pictures", pictures.values())}
+    write_pack(specimens.PATH, specimens.KIND, specimens.FORMAT, arrays)
+
+
+if __name__ == "__main__":
+    typer.run(main)
