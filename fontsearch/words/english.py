@@ -87,6 +87,9 @@ def negation(words: Sequence[str], hyphened: Sequence[bool]) -> list[tuple[bool,
         before = (words[place - 1] if place else "", word)
         after = (word, words[place + 1] if place + 1 < len(words) else "")
         filler = word in FILLERS or after in _NEGATING_PAIRS or before in _NOT_NEGATING_PAIRS
+        if hyphened[place] and after[1] == "free":
+            single = True
+        filler = filler or (word == "free" and place > 0 and hyphened[place - 1])
         marks.append((filler, not filler and clause != single))
         if not filler:
             single, spent = False, True

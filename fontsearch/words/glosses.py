@@ -55,7 +55,7 @@ class Glosses:
 
     def _find(self, stem: str) -> tuple[list[Entry], bool]:
         """The entries of this stem, and whether a longer stem starts with it."""
-        entries = []
+        entries: list[Entry] = []
         for block in range(max(bisect_right(self._firsts, stem) - 1, 0), len(self._firsts)):
             lines = self._block(block)
             for line in lines[bisect_left(lines, stem) :]:

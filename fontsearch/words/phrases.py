@@ -17,12 +17,12 @@ _JAPANESE = "\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\u
 JAPANESE_RUN = f"([{_JAPANESE}][{_JAPANESE}\u3099\u309a]*)"
 # The patterns are compiled on first use and cached by `re`; wide classes cost milliseconds.
 _INVISIBLE = "[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]"
-_LETTERS = "\\w[\\w\u0300-\u036f]*"
+_LETTERS = "\\w[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0edf]*"
 _APOSTROPHES = "'`\u00b4\u2018\u2019\u02bc\uff07"
-_HYPHENS = "-\u2010\u2011\u2212\uff0d"
+_HYPHENS = "-\u2010\u2011\u2013\u2212\uff0d"
 _STOPS = ",.;:!?()\n\u2013\u2014\u2026\u3001\u3002\uff01\uff08\uff09\uff0c\uff0e\uff1a\uff1b\uff1f"
-_ASCII_TOKEN = re.compile(r"(\w+(?:[-'`]\w+)*)|[,.;:!?()\n]|\s-+\s|--", re.ASCII)
-_TOKEN = f"({_LETTERS}(?:[{_HYPHENS}{_APOSTROPHES}]{_LETTERS})*)|[{_STOPS}]|\\s-+\\s|--"
+_ASCII_TOKEN = re.compile(r"(\w+(?:[-&'`]\w+)*)|[,.;:!?()\n]|\s-+\s|--", re.ASCII)
+_TOKEN = f"({_LETTERS}(?:[{_HYPHENS}&{_APOSTROPHES}]{_LETTERS})*)|[{_STOPS}]|\\s-+\\s|--"
 _PLAIN = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_HYPHENS, "-"))
 
 
@@ -110,7 +110,7 @@ class Analyser:
 
     def _read_token(self, token: str) -> tuple[_Word, ...]:
         """The words of a token, which may hold hyphens and underscores."""
-        parts = [part for part in re.split(f"[{_HYPHENS}_]", token) if part]
+        parts = [part for part in re.split(f"[{_HYPHENS}&_]", token) if part]
         if len(parts) == 1 or (parts and not self._table.curated):
             word = self._word(token.strip("_"))
             if word.vector is not None:
@@ -129,46 +129,49 @@ class Analyser:
     def _word(self, text: str) -> _Word:
         tidy = unicodedata.normalize("NFKC", text.translate(_PLAIN))
         plain = english.uncontracted(tidy.lower())
-        forms = [plain, *english.singulars(plain)]
-        if not self._table.curated:
-            forms = [text, tidy, *forms, *english.plurals(plain)]
+        forms = [plain] if self._table.curated else [text, tidy, plain]
+        if plain not in english.FILLERS and len(plain) > 3:
+            forms += english.singulars(plain)
+            forms += () if self._table.curated else english.plurals(plain)
         for form in forms:
             if (row := self.row(form)) is not None:
                 return _Word(text, plain, (self._table.spelling(row),), self._table.vector(row))
         return _Word(text, plain, (), None)
 
     def _join_compounds(self, words: list[_Word]) -> list[_Word]:
-        keys = tuple([word.words[0] if word.words else word.plain for word in words])
+        plain = tuple([word.plain for word in words])
+        spelt = tuple([word.words[0] if word.words else None for word in words])
         joined, start = [], 0
         while start < len(words):
             word, length = words[start], 1
             for end in range(min(start + LONGEST_COMPOUND, len(words)), start + 1, -1):
-                if found := self._compound(keys[start:end]):
-                    parts = words[start:end]
-                    compound, listed = found
-                    if listed or any(p.vector is None and len(p.plain) > 1 for p in parts):
-                        text = "".join(p.text + " -"[p.hyphened] for p in parts)[:-1]
-                        word = compound._replace(text=text, hyphened=parts[-1].hyphened)
-                        length = end - start
-                        break
+                if compound := self._compound(plain[start:end], spelt[start:end]):
+                    parts, length = words[start:end], end - start
+                    text = "".join(part.text + " -"[part.hyphened] for part in parts)[:-1]
+                    word = compound._replace(text=text, hyphened=parts[-1].hyphened)
+                    break
             joined.append(word)
             start += length
         return joined
 
-    def _find_compound(self, parts: tuple[str, ...]) -> tuple[_Word, bool] | None:
-        """The one word that these spell, and whether the table lists them as a compound.
+    def _find_compound(self, plain: tuple[str, ...], spelt: tuple[str | None, ...]) -> _Word | None:
+        """The one word that these make. `spelt` holds the table's spelling of each known one.
 
-        Unlisted, they join only to rescue an unknown part: "car pet" is not a carpet.
+        Unless the table lists them as a compound, they join only to rescue an unknown word:
+        "car pet" is not a carpet.
         """
-        spaced = " ".join(parts)
-        if not (entries := self._table.entries(spaced)):
+        rescue = None in spelt and english.FILLERS.isdisjoint(plain)
+        if not rescue and not self._table.curated:
             return None
-        listed = [entry for entry in entries if self._table.curated and entry.spelling == spaced]
-        if not listed and not english.FILLERS.isdisjoint(parts):
-            return None
-        row = (listed or entries)[0].row
-        spelling = self._table.spelling(row)
-        return _Word(spaced, spelling, (spelling,), self._table.vector(row)), bool(listed)
+        # A word that stands for a compound, as sans does for sans serif, counts as itself.
+        pairs = zip(spelt, plain, strict=True)
+        singular = [known if known and " " not in known else word for known, word in pairs]
+        for spaced in dict.fromkeys((" ".join(plain), " ".join(singular))):
+            for entry in self._table.entries(spaced):
+                if rescue or entry.spelling == spaced:
+                    spelling = self._table.spelling(entry.row)
+                    return _Word(spaced, spelling, (spelling,), self._table.vector(entry.row))
+        return None
 
     def _add_japanese(self, run: str, terms: list[Term]) -> None:
         from fontsearch.words.japanese import segment
@@ -180,8 +183,9 @@ class Analyser:
             if place == 0 and piece.negates and terms:
                 terms[-1] = terms[-1]._replace(negated=not terms[-1].filler)
             term = self._translation(piece.text, piece.base, piece.glosses)
-            negated = not piece.filler and piece.negated != term.negated
-            terms.append(Term(piece.text, term.words, term.vector, piece.filler, negated))
+            filler = piece.filler or term.filler
+            negated = not filler and piece.negated != term.negated
+            terms.append(Term(piece.text, term.words, term.vector, filler, negated))
 
     def _translate(self, text: str, base: str, glosses: tuple[str, ...]) -> Term:
         """The mean of the glosses, each of them the mean of its content words."""
@@ -200,5 +204,5 @@ class Analyser:
                 means.append(average([t.vector for t in chosen if t.vector is not None]))
             if words:
                 mean = average([mean for mean in means if mean is not None])
-                return Term(text, tuple(dict.fromkeys(words)), mean, negated=negated)
+                return Term(text, tuple(dict.fromkeys(words)), mean, filler, negated)
         return Term(text, (), None)

@@ -28,6 +28,7 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _ARCHIVES = (b"PK\x03\x04", b"BZh9", b"\xfd7zXZ")
 _HEADER = re.compile(rb"(\d+) (\d+) *\r?\n")
 _TEXT_ROW = re.compile(rb"\s*[^\n]+?(?:[ \t]+[-+.\w]+){2}[ \t\r]*(?:\n|$)")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _LONGEST_LINE = 1 << 20
 _REMEDY = "give a whole word2vec, GloVe or fastText vector file"
@@ -116,7 +117,7 @@ def _copy_tidied(stream: IO[bytes], encoding: str, copy: Path) -> None:
                 continue
             dimensions = dimensions or len(fields) - 1
             word = fields[: len(fields) - dimensions]
-            if not 0 < dimensions < len(fields) or (len(word) > 1 and _is_decimal(word[-1])):
+            if not 0 < dimensions < len(fields) or (word[1:] and _NUMBER.fullmatch(word[-1])):
                 raise ValueError(f"line {number} is not a word and {dimensions or 'its'} numbers")
             tidy.write(" ".join(["_".join(word), *fields[len(word) :]]) + "\n")
             rows += 1
@@ -124,7 +125,3 @@ def _copy_tidied(stream: IO[bytes], encoding: str, copy: Path) -> None:
             raise EOFError("it is shorter than its header says")
         tidy.seek(0)
         tidy.write(f"{rows} {dimensions}")
-
-
-def _is_decimal(field: str) -> bool:
-    return re.fullmatch(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?", field) is not None and "." in field

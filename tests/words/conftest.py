@@ -1,0 +1,8 @@
+import pytest
+
+from fontsearch.words import Vectors
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    return Vectors.open()
