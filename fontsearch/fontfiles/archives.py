@@ -17,7 +17,7 @@ MEMBER_LIMIT = 2000
 LICENCE_LIMIT = MEGABYTE // 4
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
-_LICENCE_NAME = re.compile(r"licen[sc]e|copying|eula|read[ _-]?me|^ofl|^ufl|^apache", re.I)
+_LICENCE_NAME = re.compile(r"licen[sc]e|copying|eula|read[ _-]?me|^ofl(?!.faq)|^ufl|^apache", re.I)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 

@@ -14,7 +14,10 @@ from fontsearch.fontfiles.coverage import is_invisible, to_ranges
 
 PROBE_SIZE = 32
 _ASCII = range(0x21, 0x7F)
-_LATIN_1 = range(0x21, 0x100)
+_ALWAYS_DRAWN = {*_ASCII, *map(ord, "àçéíñöüßøý")}
+_ALPHABETS = range(0x530)
+_SYMBOLS = range(0xF021, 0xF100)
+_KANJI_AND_HANGUL = range(0x3400, 0xD7A4)
 _UNMAPPED = 0x10FFFE
 # Trial fonts put one logo in place of their digits or punctuation. No honest design gives this
 # many different characters the same picture.
@@ -26,20 +29,22 @@ _Picture = tuple[tuple[int, int], bytes]
 
 
 def drawn_characters(tables: TTFont, font: FreeTypeFont) -> list[int]:
-    """Draws ASCII and the doubtful glyphs, and takes the outline tables' word for the rest."""
+    """Draws the commonest and the doubtful glyphs, and takes the outline tables' word for the rest."""
     glyphs = _glyph_numbers(tables)
     has_outline = _outline_test(tables)
     if glyphs:
         verdicts = {point: has_outline(glyph) for point, glyph in glyphs.items() if glyph}
     else:
-        # With no Unicode table FreeType improvises one, and only drawing shows what it holds.
-        verdicts = dict.fromkeys(_LATIN_1)
+        # With no Unicode table FreeType falls back on another, and only drawing shows which.
+        verdicts = dict.fromkeys([*_ASCII, *_SYMBOLS])
     pictures = {
         point: _picture(font, point)
         for point, verdict in verdicts.items()
-        if verdict is None or (verdict and point in _ASCII)
+        if verdict is None or (verdict and point in _ALWAYS_DRAWN)
     }
     false = {None, *_stand_ins(pictures)}
+    if len(false) > 1:
+        pictures |= {point: _picture(font, point) for point in verdicts if point in _ALPHABETS}
     if not glyphs:
         false.add(_picture(font, _UNMAPPED))
     blank = {point for point, picture in pictures.items() if picture in false}
@@ -53,12 +58,12 @@ def drawn_characters(tables: TTFont, font: FreeTypeFont) -> list[int]:
         point
         for point in verdicts.keys() - blank
         # An accented letter is usually built on the plain one, and is as blank as that is.
-        if not is_invisible(chr(point)) and ord(_plain(point)) not in blank
+        if point in _KANJI_AND_HANGUL or not (is_invisible(chr(point)) or _plain(point) in blank)
     )
 
 
-def _plain(point: int) -> str:
-    return unicodedata.normalize("NFD", chr(point))[0] if point < 0x2000 else chr(point)
+def _plain(point: int) -> int:
+    return ord(unicodedata.normalize("NFD", chr(point))[0]) if point < 0x2000 else point
 
 
 def _glyph_numbers(tables: TTFont) -> dict[int, int]:
@@ -97,7 +102,7 @@ def _picture(font: FreeTypeFont, point: int) -> _Picture | None:
 def _stand_ins(pictures: dict[int, _Picture | None]) -> list[_Picture | None]:
     uses: defaultdict[_Picture | None, set[str]] = defaultdict(set)
     for point, picture in pictures.items():
-        if point in _ASCII:
+        if point in _ALWAYS_DRAWN:
             uses[picture].add(chr(point))
     letters = set(string.ascii_letters)
     shapes = sum(1 for characters in uses.values() if characters & letters)

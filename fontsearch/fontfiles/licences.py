@@ -13,6 +13,8 @@ SITE_PERSONAL = "1001Fonts Free For Personal Use License"
 _NAMED = {
     SITE_PERSONAL: r"1001 ?fonts free for personal use|1001fonts\.com/licenses/ffp\b",
     SITE_COMMERCIAL: r"1001 ?fonts free for commercial use|1001fonts\.com/licenses/ffc\b",
+    "MPL-2.0": r"^mozilla public licen[sc]e,? (version |v)?2|^mpl 2",
+    "GFDL": r"^gnu free documentation licen[sc]e|^gfdl",
     "OFL-1.0": r"open font licen[sc]e,? (version |v)?1\.0|^ofl 1\.0",
     "OFL-1.1": r"open ?font ?licen[sc]e|sil\.org/ofl|\bsil ofl\b|^ofl\b|\bofl,? v?1\.1|"
     r"under the ofl\b",
@@ -30,19 +32,20 @@ _NAMED = {
 _CREATIVE_COMMONS = re.compile(
     r"(?:creativecommons\.org/licenses/|\bcc )(by(?: nc)?(?: sa| nd)?)\b[ /]?(\d\.\d)?"
 )
-_GNU = re.compile(r"gnu (lesser |affero )?general public licen[sc]e|\b([la])?gpl(?:v?\d|\b)")
-_GNU_VERSION = re.compile(r"(?:version |gpl ?v?)([23])\b")
+_GNU = re.compile(r"gnu (lesser |library |affero )?general public licen[sc]e|\b([la])?gpl(v?\d|\b)")
+_GNU_VERSION = re.compile(r"(?:version |gpl ?v?)([23])(\.1)?\b")
+_BOTH_USES = re.compile(
+    r"(personal|non ?commercial)( use)?,? (and|&|or|as well as) (for )?commercial|"
+    r"commercial(ly)?( use)? (and|&|or) (for )?(personal|non ?commercial)"
+)
 _RESTRICTED = re.compile(
-    r"personal ?use ?only|only (free )?for personal|for personal (use|purposes?|projects?)\b"
-    r"(?!,? (and|&|or|as well as) (for )?commercial)|\bnon ?commercial|"
-    r"\b(no|not|never)\b[^.!]{0,40}\bcommercial|"
-    r"commercial (use|usage)[^.!]{0,20}(prohibited|forbidden|not |requires)|"
-    r"(buy|purchase)[^.!]{0,30}commercial|商用利用(は)?(不可|禁止)"
+    r"personal ?use ?only|only (free )?for personal|for personal (use|purposes?|projects?)\b|"
+    r"\bnon ?commercial|\bno commercial|\bnot (\w+ ){0,3}for (any )?commercial|"
+    r"commercial (use|usage)[^.!]{0,20}(prohibited|forbidden|not allowed|not permitted|requires)|"
+    r"(buy|purchase)[^.!]{0,30}commercial|商用利用は?(不可|禁止)"
 )
-_FREE = re.compile(
-    r"free for (both )?(personal (use )?(and|&|or) (for )?)?commercial (use|projects|purposes)"
-    r"(?![^.!]{0,30}\b(if|only|after|when|with|except|unless|but)\b)"
-)
+_FREE = re.compile(r"free for (both )?(commercial|either) (use|projects|purposes)")
+_HEDGED = re.compile(r"\b(not|if|only|after|when|except|unless|but|buy|purchase|donat\w+|demo)\b")
 _PUBLIC_DOMAIN = re.compile(
     r"^public domain\.?$|(released|placed|dedicated) (in|into|to) the public domain"
 )
@@ -69,18 +72,15 @@ def recognise(text: str) -> str | None:
     if not named and (gnu := _GNU.search(text)):
         kind = (gnu[1] or gnu[2] or "")[:1].upper() + "GPL"
         version = _GNU_VERSION.search(text)
-        return f"{kind}-{version[1]}.0" if version else kind
-    if named != "IPA" and _RESTRICTED.search(text) and not _covers_both(text):
+        return f"{kind}-{version[1]}{version[2] or '.0'}" if version else kind
+    text = _BOTH_USES.sub("either", text)
+    if named != "IPA" and _RESTRICTED.search(text):
         return PERSONAL
-    if named:
+    if named or _HEDGED.search(text):
         return named
     if _PUBLIC_DOMAIN.search(text):
         return "Public domain"
     return FREEWARE if _FREE.search(text) else None
-
-
-def _covers_both(text: str) -> bool:
-    return bool(re.search(r"commercial(ly)? (or|and) non ?commercial", text))
 
 
 def allows_commercial_use(licence: str | None) -> bool | None:

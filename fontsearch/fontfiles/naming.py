@@ -54,13 +54,21 @@ def read_names(tables: TTFont) -> dict[int, str]:
 
 
 def family_name(tables: TTFont, names: dict[int, str]) -> str:
-    family = " ".join((names.get(TYPOGRAPHIC_FAMILY) or names.get(FAMILY, "")).split())
-    # A variable font may be named after its default instance, as in "Raleway Thin".
-    stem, _, last = family.rpartition(" ")
-    weight = next((axis for axis in _axes(tables) if axis.axisTag == "wght"), None)
-    if stem and weight and _WEIGHT_WORDS.get(last.lower()) == weight.defaultValue:
-        return stem
-    return family or names.get(FULL_NAME, "")
+    words = (names.get(TYPOGRAPHIC_FAMILY) or names.get(FAMILY, "")).split()
+    # A variable font may be named after its default instance: "Playfair 5pt SemiExpanded Light".
+    defaults = {axis.axisTag: axis.defaultValue for axis in _axes(tables)}
+
+    def names_instance(word: str) -> bool:
+        return (
+            word == "regular"
+            or _WEIGHT_WORDS.get(word, -1) == defaults.get("wght")
+            or ("opsz" in defaults and bool(re.fullmatch(r"\d+pt", word)))
+            or (defaults.get("wdth", 100) != 100 and word.endswith(("condensed", "expanded")))
+        )
+
+    while len(words) > 1 and names_instance(words[-1].lower()):
+        words.pop()
+    return " ".join(words) or names.get(FULL_NAME, "")
 
 
 def stated_licence(names: dict[int, str]) -> str | None:
@@ -73,7 +81,8 @@ def stated_licence(names: dict[int, str]) -> str | None:
             return known
     if licences.recognise(names.get(DESCRIPTION, "")) == licences.PERSONAL:
         return licences.PERSONAL
-    return names.get(LICENCE_URL) or " ".join(names.get(LICENCE, "").split())[:80] or None
+    wordings = (" ".join(names.get(field, "").split()) for field in (LICENCE_URL, LICENCE))
+    return next((text[:200] for text in wordings if any(map(str.isalpha, text))), None)
 
 
 def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:
@@ -120,11 +129,13 @@ def _axes(tables: TTFont) -> list[Any]:
 
 
 def _static_weight(stated: int, style: str) -> int:
-    # Many fonts leave the number at its default, and old ones count from 1 to 9.
+    # Many fonts leave the number at its default, old ones count from 1 to 9, and thin ones say
+    # 250 to keep Windows from emboldening them.
     word = _WEIGHT_WORD.search(re.sub(r"[ _-]", "", style.lower()))
-    if stated == 400 or not 100 <= stated <= 1000:
-        return _WEIGHT_WORDS[word[0]] if word else 400
-    return stated
+    plausible = 100 <= stated <= 1000
+    if word and (stated in (250, 400) or not plausible):
+        return _WEIGHT_WORDS[word[0]]
+    return stated if plausible else 400
 
 
 def _style_name(weight: float, italic: bool) -> str:

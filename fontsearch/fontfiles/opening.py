@@ -1,5 +1,7 @@
 """Open one style of a font for drawing."""
 
+from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -14,8 +16,7 @@ def open_font(
 ) -> FreeTypeFont:
     """The face and instance that `file` names, with an em of `size` pixels."""
     try:
-        # Not ImageFont.truetype, which answers a bad file with a system font of the same name.
-        font = FreeTypeFont(_readable(source), size, file.face, layout_engine=layout)
+        font = open_face(source, file.face, size, layout)
         if file.axes:
             font.set_variation_by_axes(_coordinates(font, source, file))
     except OSError as error:
@@ -24,6 +25,17 @@ def open_font(
             f"{name}: cannot be opened as a font ({error}); index or download it again"
         ) from error
     return font
+
+
+def open_face(source: Path | bytes, face: int, size: float, layout: Layout | None) -> FreeTypeFont:
+    """The default instance. Raises OSError, as Pillow does."""
+    # Not ImageFont.truetype, which answers a bad file with a system font of the same name.
+    opened = partial(FreeTypeFont, size=size, index=face, layout_engine=layout)
+    # Old picture fonts have no Unicode table, only a Mac Roman or a symbol one.
+    for encoding in ("unic", "armn", "symb"):
+        with suppress(OSError):
+            return opened(_readable(source), encoding=encoding)
+    return opened(_readable(source))
 
 
 def _readable(source: Path | bytes) -> BytesIO | Path:

@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
 from msgspec.structs import replace
-from PIL.ImageFont import FreeTypeFont, Layout
+from PIL.ImageFont import Layout
 
 from fontsearch import textfiles
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import archives, ink, licences, naming
+from fontsearch.fontfiles.opening import open_face
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.store import suffix_of
 from fontsearch.records import FontFile
@@ -184,7 +185,7 @@ def _read_font(data: bytes, name: str, nearby: Callable[[], _Terms]) -> Reading:
 def _read_face(data: bytes, number: int, name: str, nearby: Callable[[], _Terms]) -> list[Face]:
     # FreeType goes first: unlike fontTools, it unpacks no more of a WOFF than the header states.
     try:
-        font = FreeTypeFont(BytesIO(data), ink.PROBE_SIZE, number, layout_engine=Layout.BASIC)
+        font = open_face(data, number, ink.PROBE_SIZE, Layout.BASIC)
     except OSError as error:
         if "pixel size" in str(error):
             raise FontsearchError("holds only bitmaps; use a font with outlines") from error

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fontsearch.fontfiles.coverage import contains
 
-_ENOUGH = 0.85
+_MAY_LACK = 0.15
 
 
 def _span(first: int, last: int) -> str:
@@ -50,11 +50,14 @@ _LETTERS = {
 
 
 def scripts_of(characters: Sequence[int]) -> list[str]:
-    def drawn(letter: str) -> bool:
-        return contains(characters, ord(letter)) or contains(characters, ord(letter.upper()[0]))
+    return [script for script, letters in _LETTERS.items() if _has_enough(characters, letters)]
 
-    return [
-        script
-        for script, letters in _LETTERS.items()
-        if sum(map(drawn, letters)) >= _ENOUGH * len(letters)
-    ]
+
+def _has_enough(characters: Sequence[int], letters: str) -> bool:
+    spare = _MAY_LACK * len(letters)
+    for letter in letters:
+        if not (contains(characters, ord(letter)) or contains(characters, ord(letter.upper()[0]))):
+            spare -= 1
+            if spare < 0:
+                return False
+    return True
