@@ -1,0 +1,125 @@
+"""Cut fonts down to the characters in use, as static files that every player draws alike."""
+
+import hashlib
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from io import BytesIO
+from typing import NamedTuple
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+from fontsearch.captions.layout import SetCue
+from fontsearch.captions.look import ASCENT, DESCENT
+from fontsearch.captions.typeface import Typeface, unwanted_features
+from fontsearch.captions.woff2 import unpack_lazily
+from fontsearch.errors import FontsearchError
+
+# Copyright, trademark, maker, designer, licence and its address.
+_CREDITS = [0, 7, 8, 9, 13, 14]
+_WINDOWS_ENGLISH = (3, 1, 0x409)
+_REGULAR = 0x40
+
+# fontTools warns of every table that it leaves out, and Python would print those warnings.
+logging.getLogger("fontTools.subset").addHandler(logging.NullHandler())
+
+
+class Subset(NamedTuple):
+    """`family` is a name of its own, since licences reserve the original's for unchanged copies."""
+
+    family: str
+    data: bytes
+    suffix: str
+
+
+def subsets(cues: Sequence[SetCue], *, web: bool = False) -> dict[Typeface, Subset]:
+    """A subset of each font in use: WOFF2 for the web, otherwise TTF or OTF."""
+    characters: defaultdict[Typeface, set[str]] = defaultdict(lambda: {" "})
+    for cue in cues:
+        characters[cue.face].add(" ")
+        for line in cue.lines:
+            for run in line:
+                characters[run.face].update(run.text)
+    return {face: _subset(face, "".join(sorted(used)), web) for face, used in characters.items()}
+
+
+def _subset(face: Typeface, text: str, web: bool) -> Subset:
+    identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{text}"
+    family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
+    try:
+        with TTFont(
+            face.path,
+            fontNumber=face.file.face,
+            lazy=True,
+            recalcBBoxes=False,
+            recalcTimestamp=False,
+        ) as font:
+            _cut(font, face, text)
+            _rename(font, face, family)
+            _level(font, face)
+            font.flavor, font.flavorData = "woff2" if web else None, None
+            saved = BytesIO()
+            font.save(saved, reorderTables=False)
+            suffix = ".woff2" if web else ".ttf" if "glyf" in font else ".otf"
+    except Exception as error:  # fontTools raises every kind of error on a damaged font.
+        raise FontsearchError(
+            f"{face.font.name}: cannot be cut down for embedding ({error}); "
+            "index the font again, or choose another with --font"
+        ) from error
+    return Subset(family, saved.getvalue(), suffix)
+
+
+def _cut(font: TTFont, face: Typeface, text: str) -> None:
+    unpack_lazily(font)
+    options = subset.Options(
+        name_IDs=_CREDITS, hinting=False, notdef_outline=True, legacy_kern=True
+    )
+    options.drop_tables += ["STAT", "SVG", "vhea", "vmtx", "VORG"]
+    # Fractions and vertical forms are never switched on.
+    unused = ("frac", "numr", "dnom", "vert", "vrt2", *unwanted_features(text))
+    options.layout_features = [tag for tag in options.layout_features if tag not in unused]
+    cutter = subset.Subsetter(options)
+    cutter.populate(text=text)
+    cutter.subset(font)
+    if "fvar" in font:
+        from fontTools.varLib.instancer import instantiateVariableFont
+
+        # Players draw only a variable font's default instance.
+        place = {axis.axisTag: face.file.axes.get(axis.axisTag) for axis in font["fvar"].axes}
+        instantiateVariableFont(font, place, inplace=True, downgradeCFF2="CFF2" in font)
+    # Without a glyph of its own, a no-break or ideographic space sends a player to another font.
+    for table in font["cmap"].tables:
+        if table.isUnicode() and ord(" ") in table.cmap:
+            for char in filter(str.isspace, text):
+                table.cmap.setdefault(ord(char), table.cmap[ord(" ")])
+
+
+def _rename(font: TTFont, face: Typeface, family: str) -> None:
+    names = {1: family, 2: "Regular", 3: family, 4: family, 6: family}
+    names[10] = f"A subset of {face.font.name} for captions."
+    for number, stated in ((0, face.font.copyright), (13, face.font.license)):
+        if stated and not font["name"].getDebugName(number):
+            names[number] = stated
+    for number, value in names.items():
+        font["name"].removeNames(nameID=number)
+        font["name"].setName(value, number, *_WINDOWS_ENGLISH)
+    if "CFF " in font:
+        font["CFF "].cff.fontNames = [family]
+
+
+def _level(font: TTFont, face: Typeface) -> None:
+    """Give the font the common line, and call it regular so that no player makes it bolder.
+
+    ASS sizes a font by its line and not by its em, so one ASS size then suits every font.
+    """
+    ascent, descent = (
+        round(font["head"].unitsPerEm * part / face.scale) for part in (ASCENT, DESCENT)
+    )
+    font["head"].macStyle = 0
+    font["hhea"].ascent, font["hhea"].descent, font["hhea"].lineGap = ascent, -descent, 0
+    if "OS/2" in font:
+        os2 = font["OS/2"]
+        os2.usWinAscent, os2.usWinDescent = ascent, descent
+        os2.sTypoAscender, os2.sTypoDescender, os2.sTypoLineGap = ascent, -descent, 0
+        os2.usWeightClass, os2.fsSelection = 400, _REGULAR

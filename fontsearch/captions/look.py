@@ -1,0 +1,103 @@
+"""Where and how captions sit in the frame."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PIL import ImageColor
+
+from fontsearch.captions.cue import Cue
+from fontsearch.errors import UsageError
+
+Position = Literal["bottom", "middle", "top"]
+Colour = tuple[int, int, int]
+
+USUAL_FRAME = (1920, 1080)
+LARGEST_SIDE = 8192
+
+# In units of the text size. Every font gets the same line, so baselines never jump between cues.
+ASCENT, DESCENT = 0.98, 0.32
+LINE = ASCENT + DESCENT
+OUTLINE, SHADOW = 0.075, 0.035
+SHADOW_OPACITY = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """Sizes are in pixels of the frame. Whatever is None follows from the frame."""
+
+    frame: tuple[int, int] | None = None
+    """Width and height: the video's own, or 1920 by 1080 when there is no video."""
+    size: float | None = None
+    """The em of an ordinary font. Other fonts are scaled to look as large."""
+    position: Position = "bottom"
+    margin: float | None = None
+    """From the top or bottom edge."""
+    colour: str = "white"
+    outline: str | None = None
+    """Black around light text and white around dark, unless given."""
+    width: float | None = None
+    """The most characters in a line."""
+
+    def __post_init__(self) -> None:
+        width, height = self.dimensions
+        if not (16 <= width <= LARGEST_SIDE and 16 <= height <= LARGEST_SIDE):
+            raise UsageError(
+                f"frame {width}x{height}: has a side outside 16 to {LARGEST_SIDE}; "
+                "give a frame such as 1920x1080"
+            )
+        _check("size", self.size, 4, min(width, height) // 3)
+        _check("margin", self.margin, 0, height // 2)
+        _check("width", self.width, 4, 500)
+        if self.position not in ("bottom", "middle", "top"):
+            raise UsageError(f"position {self.position!r}: is unknown; give bottom, middle or top")
+        _rgb(self.colour)
+        _rgb(self.outline or "black")
+
+    @property
+    def dimensions(self) -> tuple[int, int]:
+        return self.frame or USUAL_FRAME
+
+    @property
+    def pixels(self) -> float:
+        width, height = self.dimensions
+        return self.size or min(height * 0.05, width * 0.056)
+
+    @property
+    def edge(self) -> float:
+        """The margin. In upright video it clears the buttons of phone apps."""
+        width, height = self.dimensions
+        return height * (0.16 if height > width else 0.055) if self.margin is None else self.margin
+
+    @property
+    def room(self) -> float:
+        """The longest line, in units of the text size."""
+        return self.dimensions[0] * 0.92 / self.pixels - 2 * OUTLINE
+
+    @property
+    def fill_rgb(self) -> Colour:
+        return _rgb(self.colour)
+
+    @property
+    def outline_rgb(self) -> Colour:
+        red, green, blue = self.fill_rgb
+        light = 0.299 * red + 0.587 * green + 0.114 * blue > 70
+        return _rgb(self.outline or ("black" if light else "white"))
+
+    def position_of(self, cue: Cue) -> Position:
+        return "top" if cue.top else self.position
+
+
+def _check(name: str, value: float | None, least: int, most: int) -> None:
+    if value is not None and not least <= value <= most:
+        raise UsageError(f"{name} {value:g}: is out of range; give {least} to {most}")
+
+
+def _rgb(colour: str) -> Colour:
+    for spelling in (colour.strip(), f"#{colour.strip()}"):
+        try:
+            red, green, blue, *_ = ImageColor.getrgb(spelling)
+        except ValueError:
+            continue
+        if max(red, green, blue) <= 255:
+            return red, green, blue
+    raise UsageError(f"colour {colour!r}: is unknown; give a name or a code such as '#ffe066'")

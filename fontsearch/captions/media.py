@@ -1,0 +1,128 @@
+"""Ask the system's ffmpeg about a recording, and run it."""
+
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from fontsearch.errors import FontsearchError
+from fontsearch.speech import Progress
+
+
+class _SideData(msgspec.Struct):
+    rotation: float = 0
+
+
+class Stream(msgspec.Struct):
+    index: int
+    codec_type: str = ""
+    codec_name: str = ""
+    width: int = 0
+    height: int = 0
+    sample_aspect_ratio: str = "1:1"
+    avg_frame_rate: str = "0/0"
+    disposition: dict[str, int] = {}
+    side_data_list: list[_SideData] = []
+
+    @property
+    def rotation(self) -> float:
+        return sum(data.rotation for data in self.side_data_list)
+
+
+class _Container(msgspec.Struct):
+    duration: float = 0
+
+
+class _Report(msgspec.Struct):
+    streams: list[Stream] = []
+    format: _Container = msgspec.field(default_factory=_Container)
+
+
+class Media(NamedTuple):
+    path: Path
+    duration: float
+    streams: list[Stream]
+
+    def of_type(self, kind: str) -> list[Stream]:
+        # An album cover is stored as a video stream.
+        return [
+            s
+            for s in self.streams
+            if s.codec_type == kind and not s.disposition.get("attached_pic")
+        ]
+
+    @property
+    def frame(self) -> tuple[int, int] | None:
+        """The picture as it is shown: in square pixels, and turned as a phone asks."""
+        for video in self.of_type("video"):
+            across, _, down = video.sample_aspect_ratio.partition(":")
+            stretch = int(across) / int(down) if down.isdecimal() and int(across) * int(down) else 1
+            width, height = round(video.width * stretch), video.height
+            if width and height:
+                return (height, width) if round(video.rotation / 90) % 2 else (width, height)
+        return None
+
+
+def has_ffmpeg() -> bool:
+    return all(map(shutil.which, ("ffmpeg", "ffprobe")))
+
+
+def require_ffmpeg(out: Path) -> None:
+    if not has_ffmpeg():
+        raise FontsearchError(
+            f"{out}: video needs ffmpeg and ffprobe, which are not on PATH; install ffmpeg "
+            "(apt-get install ffmpeg, brew install ffmpeg), or write .ass, .vtt or a folder of PNGs"
+        )
+
+
+def source(path: Path) -> list[str]:
+    """The arguments that open a file, and keep a playlist in disguise off the network."""
+    return ["-protocol_whitelist", "file", "-i", f"file:{path.absolute()}"]
+
+
+def probe(path: Path) -> Media:
+    command = ["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json"]
+    done = subprocess.run([*command, *source(path)], capture_output=True, stdin=subprocess.DEVNULL)
+    if not done.returncode:
+        report = msgspec.json.decode(
+            done.stdout.decode(errors="replace"), type=_Report, strict=False
+        )
+        media = Media(path, report.format.duration, report.streams)
+        if media.of_type("audio") or media.of_type("video"):
+            return media
+    raise FontsearchError(
+        f"{path}: is not audio or video that ffmpeg reads; give a recording, or subtitles "
+        "named .srt, .vtt, .ass or .json"
+    )
+
+
+def run_ffmpeg(arguments: Sequence[str], folder: Path, duration: float, progress: Progress) -> None:
+    """Run in `folder`, so that filters can name its files without any quoting."""
+    command = ["ffmpeg", "-nostdin", "-y", "-v", "error", "-progress", "pipe:1", *arguments]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log) as ffmpeg,
+    ):
+        try:
+            for line in ffmpeg.stdout or ():
+                key, _, value = line.strip().partition(b"=")
+                if key == b"out_time_us" and value.isdigit():
+                    progress(min(int(value) / 1e6, duration), duration)
+        except BaseException:
+            ffmpeg.kill()
+            raise
+        ffmpeg.wait()
+        log.seek(0)
+        complaints = log.read().decode(errors="replace").strip().splitlines()
+        # ffmpeg 5 ends with 0 when only the end of the file could not be written.
+        if ffmpeg.returncode or any("Error writing trailer" in line for line in complaints):
+            raise FfmpegError("; ".join(complaints[-2:]) or "it was stopped")
+    progress(duration, duration)
+
+
+class FfmpegError(Exception):
+    """What ffmpeg said as it failed."""

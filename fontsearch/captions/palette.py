@@ -1,0 +1,220 @@
+"""Choose each cue's font: from a small palette, or as the paper does, by one search a cue."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from fontsearch.captions.cue import describe
+from fontsearch.captions.drafts import Draft
+from fontsearch.captions.sentences import sentences
+from fontsearch.captions.shelf import Shelf
+from fontsearch.captions.typeface import Typeface, is_square
+from fontsearch.errors import FontsearchError
+
+QUIET = "neutral"
+MOST_EMOTIONS = 4
+
+# How likely an emotion must be before a sentence leaves the quiet font. Words alone say less of
+# the speaker's feeling than their probabilities claim: a lecture on grief is not a sad lecture.
+_SURE = {"text": 0.75, "voice": 0.5, "given": 0.5, "corrected": 0.4}
+_CERTAIN = 0.99
+_VOTERS, _SHORTLIST, _FINALISTS = 24, 16, 3
+_DRAWBACK, _CLOSE, _WIDE = 0.3, 0.7, 1.15
+_QUIET_LOOK = "plain sans serif"
+
+Pins = Mapping[str, Sequence[str]]
+"""Font ids by emotion."""
+
+
+def choose_fonts(
+    drafts: Sequence[Draft], shelf: Shelf, pins: Pins, every_cue: bool | None
+) -> list[Typeface]:
+    """A font for each draft, whose `role` is set on the way.
+
+    With `every_cue=None`, a cue that was styled before is styled the same way again.
+    """
+    together: list[list[Draft]] = []
+    alone: list[Draft] = []
+    for sentence in sentences([draft.cue for draft in drafts]):
+        members: list[Draft] = []
+        for draft in drafts[sentence.start : sentence.stop]:
+            was_alone = draft.cue.origin is not None and draft.cue.origin.role is None
+            (alone if (was_alone if every_cue is None else every_cue) else members).append(draft)
+        if members:
+            _give_roles(members)
+            together += [list(group) for _, group in groupby(members, lambda draft: draft.role)]
+    _limit_roles(together, pins)
+
+    faces = {
+        id(draft): _typed(draft, at, shelf)
+        for at, draft in enumerate(drafts)
+        if "font" in draft.typed
+    }
+    groups = [kept for group in together if (kept := [d for d in group if id(d) not in faces])]
+    palette = _Palette(shelf, pins, groups)
+    for group in groups:
+        faces |= dict.fromkeys(map(id, group), palette.font_for(group))
+    for draft in alone:
+        if id(draft) not in faces:
+            faces[id(draft)] = palette.font_alone(draft)
+    return [faces[id(draft)] for draft in drafts]
+
+
+def _typed(draft: Draft, position: int, shelf: Shelf) -> Typeface:
+    try:
+        return shelf.of(draft.cue)
+    except FontsearchError as error:
+        raise FontsearchError(f"{describe(draft.cue, position)}: {error}") from error
+
+
+def _emotion(draft: Draft) -> Mapping[str, float]:
+    return draft.cue.emotion or {QUIET: 1.0}
+
+
+def _likeliest(emotion: Mapping[str, float]) -> str:
+    return max(emotion, key=lambda name: (emotion[name], name == QUIET))
+
+
+def _give_roles(sentence: list[Draft]) -> None:
+    """One role for the sentence, decided by the user's corrections if there are any."""
+    corrected = [draft for draft in sentence if draft.emotion_from == "corrected"]
+    voters = corrected or sentence
+    weights = [len(draft.cue.text) for draft in voters]
+    mean: defaultdict[str, float] = defaultdict(float)
+    for draft, weight in zip(voters, weights, strict=True):
+        for name, probability in _emotion(draft).items():
+            mean[name] += probability * weight / sum(weights)
+    best = _likeliest(mean)
+    sure = mean[best] >= min(_SURE[draft.emotion_from] for draft in voters) - 1e-9
+    for draft in sentence:
+        draft.role = best if sure else QUIET
+    for draft in corrected:
+        if max(_emotion(draft).values()) >= _CERTAIN:
+            draft.role = _likeliest(_emotion(draft))
+
+
+def _limit_roles(groups: list[list[Draft]], pins: Pins) -> None:
+    """A classifier of many emotions gets fonts for its commonest few."""
+    counts = Counter(group[0].role for group in groups if group[0].role != QUIET)
+    kept = {*pins, *(role for role, _ in counts.most_common(MOST_EMOTIONS))}
+    for group in groups:
+        if group[0].role not in kept and all(d.emotion_from != "corrected" for d in group):
+            for draft in group:
+                draft.role = QUIET
+
+
+def _text(group: Sequence[Draft]) -> str:
+    return "".join(dict.fromkeys("".join(draft.cue.text for draft in group)))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _key(group: Sequence[Draft]) -> tuple[str, bool]:
+    return group[0].role or QUIET, is_square(group[0].cue.text)
+
+
+class _Palette:
+    """For each role and script, one font, and spares for sentences that it cannot draw."""
+
+    def __init__(self, shelf: Shelf, pins: Pins, groups: list[list[Draft]]) -> None:
+        self._shelf, self._pins = shelf, pins
+        self._members: defaultdict[tuple[str, bool], list[Draft]] = defaultdict(list)
+        for group in groups:
+            self._members[_key(group)] += group
+        # The fonts of an earlier styling stay, so that one correction does not reshuffle them.
+        self._fonts: dict[tuple[str, bool], list[Typeface]] = defaultdict(list)
+        earlier = Counter(
+            (draft.cue.origin.role, is_square(draft.cue.text), face)
+            for group in groups
+            for draft in group
+            if draft.cue.origin and draft.cue.origin.role and (face := self._earlier(draft))
+        )
+        for (role, square, face), _ in earlier.most_common():
+            self._fonts[role, square].append(face)
+        for role, square in sorted(self._members, key=lambda key: key[0] != QUIET):
+            if not self._fonts[role, square] and role not in pins:
+                self._fonts[role, square] = self._first_choice(role, square)
+
+    def font_for(self, group: list[Draft]) -> Typeface:
+        role, square = _key(group)
+        text = _text(group)
+        if pinned := self._pinned(role, text):
+            return pinned
+        fonts = self._fonts[role, square]
+        if (own := self._unchanged(group[0])) and own.draws(text):
+            return own
+        # When no font draws it all, the rest is borrowed from another font, a character at a time.
+        for wanted in (text, _letters(text), ""):
+            face = next((f for f in fonts if f.draws(wanted)), None)
+            if face := face or next(iter(self._finalists(role, square, wanted)), None):
+                if face not in fonts:
+                    fonts.append(face)
+                return face
+        raise _no_fonts()
+
+    def font_alone(self, draft: Draft) -> Typeface:
+        text, emotion = draft.cue.text, _emotion(draft)
+        if pinned := self._pinned(_likeliest(emotion), text):
+            return pinned
+        if own := self._unchanged(draft):
+            return own
+        for wanted in (text, _letters(text), ""):
+            if found := self._shelf.search(emotion, draft.cue.phrase, wanted, is_square(text)):
+                return next(iter(found))
+        raise _no_fonts()
+
+    def _unchanged(self, draft: Draft) -> Typeface | None:
+        same = draft.cue.origin and draft.cue.origin.role == draft.role and not draft.changed
+        return self._earlier(draft) if same else None
+
+    def _earlier(self, draft: Draft) -> Typeface | None:
+        try:
+            return None if "font" in draft.changed else self._shelf.of(draft.cue)
+        except FontsearchError:
+            return None  # It has left the index, or this output may not carry it.
+
+    def _pinned(self, role: str, text: str) -> Typeface | None:
+        faces = (self._shelf.named(name, is_square(text)) for name in self._pins.get(role, ()))
+        able = [face for face in faces if face.draws(_letters(text))]
+        return min(able, key=lambda face: face.draws("あ") != is_square(text), default=None)
+
+    def _first_choice(self, role: str, square: bool) -> list[Typeface]:
+        """Of the best few, one that needs no spare."""
+        finalists = self._finalists(role, square, "あ" if square else "")
+        everything = _text(self._members[role, square])
+        return sorted(finalists, key=lambda face: not face.draws(everything))[:1]
+
+    def _finalists(self, role: str, square: bool, text: str) -> list[Typeface]:
+        """The best few fonts that draw `text`, by their scores for the role's strongest cues."""
+        if not self._shelf.search({role: 1.0}, None, text, square):
+            return []
+        members = sorted(self._members[role, square], key=lambda d: -_emotion(d).get(role, 0))
+        phrases = [_QUIET_LOOK] if role == QUIET else [d.cue.phrase for d in members[:_VOTERS]]
+        taken = self._taken(role)
+        scores: defaultdict[Typeface, float] = defaultdict(float)
+        for phrase in phrases:
+            found = self._shelf.search({role: 1.0}, phrase or None, text, square, _SHORTLIST)
+            for face, score in found.items():
+                # The Latin letters of a Japanese font are an afterthought.
+                drawbacks = (face.font.id in taken) + (face.draws("あ") != square)
+                scores[face] += score * _DRAWBACK**drawbacks
+        best = sorted(scores, key=lambda face: -scores[face])[:_FINALISTS]
+        # A wide font would force new breaks or smaller text on most of its cues.
+        fair = {face: scores[face] / max(1, face.breadth / _WIDE) ** 3 for face in best}
+        close = [face for face in best if fair[face] >= _CLOSE * max(fair.values())]
+        return sorted(close or best, key=lambda face: -fair[face])
+
+    def _taken(self, role: str) -> set[str]:
+        """The ids of the fonts that already stand for another emotion."""
+        pinned = {name for other, names in self._pins.items() if other != role for name in names}
+        chosen = (fonts for (other, _), fonts in self._fonts.items() if other != role)
+        return pinned | {face.font.id for fonts in chosen for face in fonts}
+
+
+def _no_fonts() -> FontsearchError:
+    return FontsearchError(
+        "the index has no legible font on disk whose licence suits this output; leave out "
+        "--index, add fonts with `fontsearch index`, or name one with --font neutral=NAME"
+    )

@@ -1,0 +1,41 @@
+"""Read cues from a subtitle file, whose format is told from its content."""
+
+import re
+from pathlib import Path
+
+from fontsearch.captions.cue import Cue
+from fontsearch.captions.formats.ass_reader import read_ass
+from fontsearch.captions.formats.cue_json import read_json
+from fontsearch.captions.formats.timed_text import read_timed_text
+from fontsearch.captions.reporter import LOGGED, Reporter
+from fontsearch.errors import FontsearchError
+from fontsearch.textfiles import MEGABYTE, decode, read_bytes
+
+SUBTITLE_SUFFIXES = (".srt", ".vtt", ".webvtt", ".ass", ".ssa", ".json", ".txt")
+LARGEST_FILE = 64 * MEGABYTE
+
+_ASS_SECTION = re.compile(r"(?:;.*\s+)*\[(?:script info|v4\+? styles|events)\]", re.IGNORECASE)
+
+
+def read_cues(path: str | Path, *, reporter: Reporter = LOGGED) -> list[Cue]:
+    """The cues of an SRT, WebVTT, ASS, SSA or fontsearch JSON file, ordered by their starts."""
+    return parse_cues(read_bytes(Path(path), LARGEST_FILE), str(path), reporter=reporter)
+
+
+def parse_cues(data: bytes, name: str, *, reporter: Reporter = LOGGED) -> list[Cue]:
+    """The same for a file's bytes. `name` is the file's name, for messages."""
+    text = decode(data, name)
+    opening, suffix = text.lstrip(), Path(name).suffix.lower()
+    signed = opening.startswith("WEBVTT")
+    if _ASS_SECTION.match(opening) or (suffix in (".ass", ".ssa") and "Dialogue:" in text):
+        cues = read_ass(text, name)
+    elif suffix == ".json" or re.match(r'\{\s*"', opening):
+        cues = read_json(text, name)
+    else:
+        cues = read_timed_text(text, name, reporter, webvtt=signed or suffix == ".vtt")
+        # An SRT file of no cues is empty. Any other file needs a sign that it is subtitles.
+        if not cues and not signed and (opening or suffix != ".srt"):
+            raise FontsearchError(
+                f"{name}: holds no timed cues; give an SRT, WebVTT, ASS or fontsearch JSON file"
+            )
+    return sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start)

@@ -1,0 +1,89 @@
+"""The fonts that captions may use, found by search or by name."""
+
+from collections.abc import Mapping
+
+from fontsearch.captions.cue import Cue
+from fontsearch.captions.typeface import Typeface, is_square
+from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles import coverage, licences
+from fontsearch.records import Font, FontFile
+from fontsearch.search import Filters, Index
+
+LEAST_LEGIBILITY = 0.6
+
+
+class Shelf:
+    """`embeddable` limits it to fonts that an output may carry."""
+
+    def __init__(self, index: Index, *, embeddable: bool, method: str = "default") -> None:
+        self._index, self._embeddable, self._method = index, embeddable, method
+        self._faces: dict[tuple[str, str, bool], Typeface] = {}
+        self._families: dict[str, Font] = {}
+        self._lenders: dict[str, Typeface | None] = {}
+
+    def search(
+        self,
+        emotion: Mapping[str, float],
+        phrase: str | None,
+        text: str,
+        square: bool,
+        top: int = 1,
+    ) -> dict[Typeface, float]:
+        """Legible fonts that draw `text` and are free to use, best first, with their scores."""
+        filters = Filters(
+            text=text.strip() or None,
+            on_disk=True,
+            not_forbidden=True,
+            embeddable=self._embeddable,
+            min_legibility=LEAST_LEGIBILITY,
+        )
+        hits = self._index.search(emotion, phrase, top, self._method, filters)
+        return {self._face(hit.font, hit.file, square): hit.score for hit in hits if hit.file}
+
+    def named(self, name: str, square: bool, style: str | None = None) -> Typeface:
+        """The font that a user asked for, in its plainest style unless `style` is given."""
+        font = self._family(name)
+        files = [file for file in font.files if file.path]
+        if not files:
+            raise FontsearchError(
+                f"{font.name}: is not on disk; get it with: fontsearch download {font.id}"
+            )
+        file = min(files, key=lambda f: (f.style != style, f.italic, abs(f.weight - 450)))
+        if self._embeddable and not licences.allows_embedding(font.license, file.fs_type):
+            raise FontsearchError(
+                f"{font.name}: its licence ({font.license or 'unknown'}) or its fsType does not "
+                "allow a copy inside this output; choose another font, or write MP4, MOV or PNG"
+            )
+        return self._face(font, file, square)
+
+    def of(self, cue: Cue) -> Typeface:
+        """The font that a styled cue names."""
+        square = is_square(cue.text)
+        if cue.origin and cue.origin.face:
+            font_id, style = cue.origin.face
+            try:
+                if self._family(font_id).name == cue.font:
+                    return self.named(font_id, square, style)
+            except FontsearchError:
+                pass  # The cue was styled with another index, in which the font had that id.
+        return self.named(cue.font or "", square)
+
+    def lender(self, char: str) -> Typeface | None:
+        """A plain font from which to borrow a character that the cue's own font lacks."""
+        if char not in self._lenders:
+            known = (face for face in self._lenders.values() if face and face.draws(char))
+            self._lenders[char] = next(known, None) or next(
+                iter(self.search({"neutral": 1}, None, char, is_square(char))), None
+            )
+        return self._lenders[char]
+
+    def _family(self, name: str) -> Font:
+        if name not in self._families:
+            self._families[name] = self._index.find(name)
+        return self._families[name]
+
+    def _face(self, font: Font, file: FontFile, square: bool) -> Typeface:
+        key = font.id, file.style, square and coverage.draws(file.characters, "あ")
+        if key not in self._faces:
+            self._faces[key] = Typeface(font, file, key[2])
+        return self._faces[key]

@@ -1,0 +1,100 @@
+"""One style of a font, measured so that it looks as large as any other."""
+
+import math
+import re
+from functools import cached_property
+from pathlib import Path
+from statistics import median
+
+from PIL import Image, ImageDraw, ImageStat
+from PIL.ImageFilter import MinFilter
+from PIL.ImageFont import FreeTypeFont, Layout
+
+from fontsearch.captions.look import LINE
+from fontsearch.fontfiles import coverage
+from fontsearch.fontfiles.opening import open_font
+from fontsearch.records import Font, FontFile
+
+_EM = 256
+_SQUARE_SCRIPT = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]")
+# An ordinary text font, in ems: the geometric mean of its cap height and x-height, and the
+# height of its kanji and kana.
+_LATIN_BODY, _SQUARE_BODY = 0.62, 0.84
+_THIN_STROKE = 0.075
+_SAMPLE = "The quick brown fox said that it was over, and then it went home."
+_SAMPLE_WIDTH = 0.46 * len(_SAMPLE)
+
+
+def is_square(text: str) -> bool:
+    """Whether the text is set in square characters, as Japanese is."""
+    return _SQUARE_SCRIPT.search(text) is not None
+
+
+def unwanted_features(text: str) -> list[str]:
+    """The OpenType features that would turn a typed `-->` or `<=` into a symbol."""
+    return ["calt", "clig", "liga"] if re.search("[<>=]", text) else []
+
+
+class Typeface:
+    """Lengths are in units of the text size. `square` sizes the font by its kanji and kana."""
+
+    def __init__(self, font: Font, file: FontFile, square: bool) -> None:
+        self.font, self.file, self.square = font, file, square
+        self.path = Path(file.path or "")
+        self._advances: dict[str, float] = {}
+
+    def draws(self, text: str) -> bool:
+        return coverage.draws(self.file.characters, text)
+
+    @cached_property
+    def _measured(self) -> FreeTypeFont:
+        return open_font(self.path, self.file, _EM, Layout.BASIC)
+
+    def _heights(self, characters: str) -> list[tuple[float, float]]:
+        """How far the ink of each character reaches above and below the baseline, in ems."""
+        boxes = (self._measured.getbbox(c, anchor="ls") for c in characters if self.draws(c))
+        return [(-top / _EM, bottom / _EM) for _, top, _, bottom in boxes if top < 0]
+
+    @cached_property
+    def scale(self) -> float:
+        """The em at which this font looks as large as an ordinary one."""
+        if self.square and (squares := self._heights("国本語東あなすを")):
+            return min(max(_SQUARE_BODY / median(map(sum, squares)), 0.8), 1.3)
+        capitals, small = self._heights("EHLMNT"), self._heights("acemnorsuxz")
+        if not capitals or not small:
+            return 1.0
+        body = math.sqrt(median(top for top, _ in capitals) * median(top for top, _ in small))
+        # At one height, narrow letters look smaller than wide ones.
+        ordinary = _SAMPLE_WIDTH * body / _LATIN_BODY
+        body *= min(max((self._measured.getlength(_SAMPLE) / _EM / ordinary) ** 0.3, 0.89), 1.06)
+        # A script with a tiny x-height may not grow until its loops tangle with the next line.
+        tops, bottoms = zip(*self._heights("bdhklgpyTHEax"), strict=True)
+        return min(_LATIN_BODY / body, 1.15 * LINE / (max(tops) + max(bottoms)))
+
+    @cached_property
+    def thin(self) -> bool:
+        """Whether its strokes would drown in their outline, so that it is drawn emboldened."""
+        ink = Image.new("L", (2 * _EM, 2 * _EM))
+        sample = "あす" if self.square else "on"
+        ImageDraw.Draw(ink).text((_EM / 8, 1.4 * _EM), sample, 255, self._measured, "ls")
+        area, core = (ImageStat.Stat(each).sum[0] for each in (ink, ink.filter(MinFilter(3))))
+        # What one pixel's erosion takes away is the length of both edges of every stroke.
+        return area > core and 2 * area / (area - core) / _EM * self.scale < _THIN_STROKE
+
+    def width(self, text: str) -> float:
+        """The sum of advances. Kerning is left out, which errs on the safe side."""
+        for char in set(text).difference(self._advances):
+            self._advances[char] = self._advance(char)
+        return sum(map(self._advances.__getitem__, text))
+
+    def _advance(self, char: str) -> float:
+        if not self.draws(char):
+            return 1.3  # A player draws it in a font of its own, and an emoji is this wide.
+        if coverage.is_invisible(char) and not char.isspace():
+            return 0.0
+        return self._measured.getlength(char) / _EM * self.scale
+
+    @cached_property
+    def breadth(self) -> float:
+        """How much room its text takes, where an ordinary font takes 1."""
+        return self.scale if self.square else self.width(_SAMPLE) / _SAMPLE_WIDTH

@@ -1,0 +1,192 @@
+"""The `caption` command."""
+
+import re
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from fontsearch.cli.console import note, printable
+from fontsearch.errors import UsageError
+
+if TYPE_CHECKING:
+    from fontsearch.captions import Captions
+
+commands = typer.Typer()
+
+
+@commands.command()
+def caption(
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="Audio, video, SRT, WebVTT, ASS or JSON.")
+    ],
+    out: Annotated[
+        str,
+        typer.Option(
+            metavar="FILE",
+            help="An .ass, .mkv, .mp4, .mov, .vtt, .srt or .json file, or a folder for PNGs.",
+        ),
+    ],
+    audio: Annotated[
+        Path | None,
+        typer.Option("--audio", "--video", metavar="MEDIA", help="The subtitles' recording."),
+    ] = None,
+    text_only: Annotated[
+        bool, typer.Option("--text-only", help="Judge emotion from the words, not the voice.")
+    ] = False,
+    lang: Annotated[
+        str | None, typer.Option(metavar="CODE", help="en, ja, ... By default, cue by cue.")
+    ] = None,
+    index: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Take fonts from this index.")
+    ] = None,
+    font: Annotated[
+        list[str] | None,
+        typer.Option(metavar="EMOTION=NAME", help="Pin a font, as in angry=Bangers. Repeatable."),
+    ] = None,
+    every_cue: Annotated[
+        bool | None,
+        typer.Option(
+            "--every-cue/--palette",
+            help="Search for a font for each cue, as the paper does, or keep to a few (default).",
+            show_default=False,
+        ),
+    ] = None,
+    method: Annotated[
+        Literal["default", "paper"], typer.Option(help="How the search scores fonts.")
+    ] = "default",
+    frame: Annotated[
+        str | None, typer.Option(metavar="WxH", help="By default the video's, or 1920x1080.")
+    ] = None,
+    size: Annotated[
+        float | None, typer.Option(metavar="PIXELS", help="Text size. By default 54 at 1920x1080.")
+    ] = None,
+    position: Annotated[
+        Literal["bottom", "middle", "top"], typer.Option(help="Where the text sits.")
+    ] = "bottom",
+    margin: Annotated[
+        float | None, typer.Option(metavar="PIXELS", help="From the top or bottom edge.")
+    ] = None,
+    colour: Annotated[
+        str, typer.Option("--colour", "--color", metavar="COLOUR", help="A name, or #RRGGBB.")
+    ] = "white",
+    outline: Annotated[
+        str | None, typer.Option(metavar="COLOUR", help="By default black, or white on dark text.")
+    ] = None,
+    width: Annotated[
+        float | None, typer.Option(metavar="N", help="The most characters in a line.")
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", "--whisper-model", metavar="SIZE", help="Whisper: tiny, base (default), ..."
+        ),
+    ] = None,
+    llm_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Send the text to this OpenAI-compatible server."),
+    ] = None,
+    llm_model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model there that picks key phrases.")
+    ] = None,
+) -> None:
+    """Set subtitles in fonts that carry the speaker's feeling."""
+    from fontsearch import captions, speech
+
+    class Terminal(captions.Reporter):
+        def note(self, message: str) -> None:
+            note(f"warning: {message}")
+
+        def stage(self, name: str) -> speech.Progress:
+            return _progress(name)
+
+    if (llm_url is None) != (llm_model is None):
+        raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
+    phrases = None if llm_url is None else speech.LanguageModelPhrases(llm_url, llm_model or "")
+    look = captions.Look(
+        frame=_frame(frame) if frame is not None else None,
+        size=size,
+        position=position,
+        margin=margin,
+        colour=colour,
+        outline=outline,
+        width=width,
+    )
+    result = captions.caption(
+        source,
+        out,
+        audio=audio,
+        listen=not text_only,
+        lang=lang,
+        index=index,
+        look=look,
+        fonts=_pins(font or []),
+        every_cue=every_cue,
+        method=method,
+        transcriber=speech.WhisperTranscriber(model) if model else None,
+        phrases=phrases,
+        reporter=Terminal(),
+    )
+    _summarise(result, out)
+
+
+def _frame(text: str) -> tuple[int, int]:
+    if found := re.fullmatch(r"\s*(\d{1,6})\s*[xX×*:,]\s*(\d{1,6})\s*", text):
+        return int(found[1]), int(found[2])
+    raise UsageError(f"frame {text!r}: is not a width and a height; write it as 1080x1920")
+
+
+def _pins(options: list[str]) -> dict[str, list[str]]:
+    pins: dict[str, list[str]] = {}
+    for option in options:
+        emotion, _, name = (part.strip() for part in option.partition("="))
+        if not emotion or not name:
+            raise UsageError(
+                f"font {option!r}: needs an emotion and a name; write it as angry=Bangers, "
+                "or neutral=Lora for the quiet font"
+            )
+        pins.setdefault(emotion, []).append(name)
+    return pins
+
+
+def _progress(name: str) -> Callable[[float, float], None]:
+    """Silent for quick work. Then one line that updates, or in a log a line every ten seconds."""
+    live = sys.stderr.isatty()
+    began = time.monotonic()
+    due, shown = began + (0.5 if live else 2), False
+
+    def show(done: float, total: float) -> None:
+        nonlocal due, shown
+        now, finished = time.monotonic(), 0 < total <= done
+        if now < due and not (finished and shown):
+            return
+        due, shown = now + (0.2 if live else 10), not finished
+        text = f"{name}: {min(done / total, 1):.0%}" if total else f"{name}..."
+        if 0 < done < total:
+            minutes, seconds = divmod(round((now - began) * (total / done - 1)), 60)
+            text += f", {minutes}:{seconds:02} left"
+        # The cursor goes back, so that an error or the next stage writes over the line.
+        end = "\r" if live and not finished else "\n"
+        print(text.ljust(44) if live else text, end=end, file=sys.stderr, flush=True)
+
+    return show
+
+
+def _summarise(result: "Captions", out: str) -> None:
+    def cues(count: int) -> str:
+        return f"{count:,} {'cue' if count == 1 else 'cues'}"
+
+    print(printable(f"{out}: {cues(len(result.cues))}"))
+    rows = [
+        (use.font.name, cues(use.cues), use.font.license or "licence unknown", ", ".join(use.roles))
+        for use in result.fonts
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for (name, count, licence, roles), use in zip(rows, result.fonts, strict=True):
+        line = f"  {name:{widths[0]}}  {count:>{widths[1]}}  {licence:{widths[2]}}  {roles}"
+        print(printable(line.rstrip()))
+        if use.font.commercial is False:
+            note(f"warning: {name}: its licence forbids commercial use")

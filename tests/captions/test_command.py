@@ -1,0 +1,173 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import fontsearch
+from fontsearch.captions.media import probe
+from fontsearch.speech import Word
+
+CUES = [
+    {"start": 0, "end": 0.5, "lines": ["Hello."], "emotion": {"neutral": 1}},
+    {"start": 0.5, "end": 1, "lines": ["Stop!"], "emotion": {"angry": 1}},
+]
+AWKWARD = "it's, [a] 日本語: 100%d"
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in.json").write_text(json.dumps({"format": 1, "cues": CUES}))
+    return "in.json"
+
+
+@pytest.fixture
+def caption(run, index_folder, source):
+    return lambda *arguments: run("caption", *arguments, "--index", index_folder)
+
+
+@pytest.fixture
+def clip(ffmpeg, source):
+    def make(name=f"{AWKWARD}.mp4", size="320x180", sound=True):
+        tone = ["-f", "lavfi", "-i", "sine=d=1"] if sound else []
+        picture = ["-f", "lavfi", "-i", f"color=blue:s={size}:r=10:d=1"] if size else []
+        ffmpeg(*picture, *tone, f"file:{name}")
+        return name
+
+    return make
+
+
+def frame_of(ffmpeg, video):
+    ffmpeg("-ss", 0.7, "-i", f"file:{video}", "-frames:v", 1, "frame.png")
+    return Image.open("frame.png")
+
+
+def test_fonts_and_licences_are_printed(caption, source):
+    outcome = caption(source, "--out", "a.ass", "--font", "angry=Dread")
+    assert outcome.code == 0 and not outcome.err
+    assert [line.split() for line in outcome.out.splitlines()] == [
+        ["a.ass:", "2", "cues"],
+        ["Plain", "1", "cue", "OFL-1.1", "neutral"],
+        ["Dread", "1", "cue", "OFL-1.1", "angry"],
+    ]
+
+
+def test_the_stored_sample_still_renders(caption):
+    sample = Path(__file__).parents[1] / "samples" / "captions-1.json"
+    assert caption(sample, "--out", "a.json").code == 0
+    cues = json.loads(Path("a.json").read_text("utf-8"))["cues"]
+    assert [cue["font"] for cue in cues] == ["Plain", "Dread", "Cheer"]
+    assert cues == json.loads(sample.read_text("utf-8"))["cues"]
+
+
+def test_mp4_is_burned_in(caption, source, clip, ffmpeg):
+    out = f"{AWKWARD} out.mp4"
+    assert caption(source, "--audio", clip(), "--out", out, "--size", 30).code == 0
+    assert [stream.codec_name for stream in probe(Path(out)).streams] == ["h264", "aac"]
+    left, top, right, _ = frame_of(ffmpeg, out).getchannel("G").point(lambda g: g > 150).getbbox()
+    assert top > 120 and left + right == pytest.approx(320, abs=8)
+
+
+def test_a_turned_phone_video_is_upright(caption, source, clip, ffmpeg):
+    ffmpeg("-i", clip("flat.mp4"), "-c", "copy", "turned.mp4")
+    data = Path("turned.mp4").read_bytes()
+    at = data.index(b"tkhd") + 44
+    quarter_turn = bytes.fromhex("00000000 00010000 00000000 ffff0000 00000000")
+    Path("turned.mp4").write_bytes(data[:at] + quarter_turn + data[at + 20 :])
+    caption(source, "--audio", "turned.mp4", "--out", "a.ass")
+    assert "PlayResX: 180\nPlayResY: 320" in Path("a.ass").read_text("utf-8")
+    caption(source, "--audio", "turned.mp4", "--out", "a.mp4")
+    assert frame_of(ffmpeg, "a.mp4").size == (180, 320)
+
+
+def test_mkv_copies_the_streams_and_attaches_the_fonts(caption, source, clip, ffmpeg):
+    video = clip()
+    assert caption(source, "--audio", video, "--out", "a.mkv").code == 0
+    kinds = [stream.codec_type for stream in probe(Path("a.mkv")).streams]
+    assert kinds == ["video", "audio", "subtitle", "attachment", "attachment"]
+    copy = ["-map", "0:v", "-c", "copy", "-f", "md5", "-"]
+    assert ffmpeg("-i", "a.mkv", *copy).stdout == ffmpeg("-i", f"file:{video}", *copy).stdout
+
+
+def test_mov_is_transparent(caption, source, ffmpeg):
+    assert caption(source, "--out", "a.mov", "--frame", "320x180", "--size", 30).code == 0
+    alpha = frame_of(ffmpeg, "a.mov").getchannel("A")
+    assert alpha.getextrema() == (0, 255) and alpha.getbbox()[1] > 120
+
+
+def test_sound_alone_gets_a_plain_picture(caption, source, clip):
+    caption(source, "--audio", clip("a.wav", None), "--out", "a.mp4", "--frame", "161x91")
+    result = probe(Path("a.mp4"))
+    assert result.frame == (162, 92) and result.of_type("audio")
+
+
+def test_no_audio_track(caption, source, clip):
+    silent = clip("mute.mp4", sound=False)
+    outcome = caption(silent, "--out", "a.ass")
+    assert outcome.code == 1 and "mute.mp4: has no audio track" in outcome.err
+    outcome = caption(source, "--audio", silent, "--out", "a.mp4")
+    assert outcome.code == 0 and "mute.mp4: has no audio track" in outcome.err
+
+
+def test_a_failed_ffmpeg_leaves_nothing(caption, source, clip, monkeypatch):
+    video = clip("a.mp4")
+    monkeypatch.setattr("fontsearch.captions.formats.video._DRAW", "no_such_filter")
+    outcome = caption(source, "--audio", video, "--out", "b.mp4")
+    assert outcome.code == 1 and "b.mp4: ffmpeg could not write it" in outcome.err
+    assert sorted(path.name for path in Path().iterdir()) == ["a.mp4", "in.json"]
+
+
+def test_only_video_needs_ffmpeg(caption, source, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    outcome = caption(source, "--out", "a.mp4")
+    assert outcome.code == 1 and "video needs ffmpeg" in outcome.err
+    assert caption(source, "--out", "images", "--frame", "320x180").code == 0
+
+
+def test_an_input_is_never_overwritten(caption, source):
+    before = Path(source).read_bytes()
+    os.link(source, "same.json")
+    for out in (source, "./same.json"):
+        outcome = caption(source, "--out", out)
+        assert outcome.code == 2 and "would overwrite the input" in outcome.err
+    assert Path(source).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--out", "a.docx"], "is not a kind of output"),
+        (["--font", "Bangers"], "angry=Bangers"),
+        (["--frame", "big"], "1080x1920"),
+        (["--frame", "99999x10"], "has a side outside"),
+        (["--size", "nan"], "out of range"),
+        (["--colour", "plaid"], "colour 'plaid'"),
+        (["--llm-model", "some"], "each needs the other"),
+    ],
+)
+def test_wrong_calls(caption, source, options, message):
+    outcome = caption(source, "--out", "a.ass", *options)
+    assert outcome.code == 2 and message in outcome.err
+    assert not Path("a.ass").exists()
+
+
+def test_every_stage_can_be_replaced(index, clip):
+    words = [Word(0, 0.4, " Go"), Word(0.4, 0.9, " away!")]
+    [cue], [use] = fontsearch.caption(
+        clip("a.wav", None),
+        "a.ass",
+        index=index,
+        transcriber=lambda media, language, progress: words,
+        emotions=lambda utterances, media, progress: [{"angry": 0.9, "sad": 0.1}],
+        phrases=lambda texts, progress: ["away"],
+    )
+    assert (cue.lines, cue.phrase, cue.font) == (["Go away!"], "away", "Rage")
+    assert (use.font.name, use.cues) == ("Rage", 1)
+
+
+@pytest.mark.parametrize("out", ["a.ass", "a.vtt", "a.srt", "a.json", "a.mkv", "a.mp4", "images"])
+def test_silence_gives_no_cues(index, clip, out):
+    result = fontsearch.caption(clip(), out, index=index, transcriber=lambda *_: [])
+    assert result == ([], []) and Path(out).exists()

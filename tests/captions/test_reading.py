@@ -1,0 +1,190 @@
+import json
+
+import pytest
+
+from fontsearch.captions import Emphasis, parse_cues, read_cues
+from fontsearch.errors import FontsearchError
+
+SRT = """1
+00:00:01,000 --> 00:00:02,500
+- Are you there?
+- I am.
+
+2
+00:00:02,000 --> 00:01:04,040
+42
+"""
+EXPECTED = [(1.0, 2.5, ["- Are you there?", "- I am."]), (2.0, 64.04, ["42"])]
+ASS = """[Script Info]
+[V4+ Styles]
+Format: Name, Fontname, Italic, Alignment
+Style: Sign,Arial,-1,8
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+"""
+
+
+def parsed(text, name="a.srt", **options):
+    return [(c.start, c.end, c.lines) for c in parse_cues(text.encode(), name, **options)]
+
+
+def only(text, name="a.srt"):
+    [cue] = parse_cues(f"00:00:01.000 --> 00:00:02.000\n{text}".encode(), name)
+    return cue
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SRT,
+        "\ufeff" + SRT,
+        "\n\n  \n" + SRT + "\n\n",
+        "My film\n\n" + SRT,
+        SRT.replace("\n", "\r"),
+        SRT.replace("\n", "\r\n"),
+        SRT.replace("\n", "\r\r\n"),
+        SRT.replace("\n", " \n"),
+        SRT.replace("\n\n", "\n"),
+        SRT.replace("1\n00", "00").replace("2\n00", "00"),
+        SRT.replace("\n2\n", "\n\ufeff1\n"),
+        SRT.replace(",", "."),
+        SRT.replace(" --> ", "-->"),
+        SRT.replace("-->", "->"),
+        SRT.replace("00:00:01,000", "0:00:01").replace(",500", ",5 X1:40 X2:600"),
+        SRT.replace("there?\n", "there?\n\n"),
+        "\n\n".join(reversed(SRT.strip().split("\n\n"))),
+    ],
+)
+def test_srt_as_people_save_it(saved):
+    assert parsed(saved) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-16", "♪ Déjà vu ♪"),
+        ("utf-16-be", "Hello there"),
+        ("cp932", "今日はとても良い天気ですね。"),
+        ("cp1252", "“Déjà vu,” she said – naïvely."),
+    ],
+)
+def test_encodings(encoding, text):
+    assert parse_cues(SRT.replace("42", text).encode(encoding), "a.srt")[1].lines == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{a, b}", r"C:\new", "I <3 you >_<", "a --> b", "10:30 --> 11:00", "R&D &copy=2", "<Enter>"],
+)
+def test_srt_text_is_text(text):
+    assert only(text).lines == [text]
+
+
+def test_srt_markup():
+    cue = only('{\\an8}<font color="red">no no <I>no\nno</I></font> &amp; {\\b1}so')
+    assert cue.top
+    assert cue.spans() == [
+        [("no no ", ""), ("no", "i")],
+        [("no", "i"), (" & ", ""), ("so", "b")],
+    ]
+    assert only("<i>One</i>\n<i>two").emphasis == [Emphasis("i")]
+
+
+def test_emphasis_follows_its_words_through_an_edit():
+    cue = only("It is what it <i>is</i>")
+    cue.lines = ["So it is what", "it is now"]
+    assert cue.spans() == [[("So it is what", "")], [("it ", ""), ("is", "i"), (" now", "")]]
+
+
+def test_webvtt(notes):
+    text = (
+        "WEBVTT - title\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nNOTE 1:30 - check\n\n"
+        "intro\n00:01.000 --> 00:02.000 line:0\n \n<v Ann>a &lt;3 <00:01.500><c.loud>{b}</c>\n\n"
+        "NOTE\nnot text\n\n00:03.000 --> 00:04.000\n<ruby>漢字<rt>かんじ</rt></ruby>だ\n\nstray\n"
+    )
+    first, second = parse_cues(text.encode(), "named.srt", reporter=notes)
+    assert (first.lines, first.top) == (["a <3 {b}"], True)
+    assert (second.start, second.lines) == (3.0, ["漢字だ"])
+    assert len(notes) == 1 and "line 20" in notes[0]
+
+
+def test_ass():
+    events = [
+        r"Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,unseen",
+        r"Dialogue: 0,0:00:01.00,0:00:02.50,Default,,0,0,0,,{note\blur2}Well, {\i1}so{\r}\N\{x\}",
+        r"Dialogue: 1,0:00:01.00,0:00:02.50,Default,,0,0,0,,Well, so\N\{x\}",
+        r"Dialogue: 0,0:00:03.00,0:00:04.00,Default,,0,0,0,,{\pos(1,1)\p1}m 0 0 l 9 9{\p0}",
+        r"Dialogue: 0,10:00:05.00,10:00:06.00,Sign,,0,0,0,,Exit",
+    ]
+    speech, sign = parse_cues((ASS + "\n".join(events)).encode(), "a.ass")
+    assert speech.spans() == [[("Well, ", ""), ("so", "i")], [("{x}", "")]]
+    assert (speech.start, speech.end, speech.top) == (1.0, 2.5, False)
+    assert (sign.start, sign.top, sign.emphasis) == (36005.0, True, [Emphasis("i")])
+
+
+def test_ass_fields_come_in_the_stated_order():
+    text = "[Events]\nFormat: End, Start, Text\nDialogue: 0:00:02.00,0:00:01.00,a, b"
+    assert parsed(text, "a.ssa") == [(1.0, 2.0, ["a, b"])]
+
+
+def as_json(**fields):
+    return json.dumps({"format": 1, "cues": [{"start": 0, "end": 1, "lines": ["Hi"]} | fields]})
+
+
+def test_json_as_typed_by_hand():
+    [cue] = parse_cues(as_json(emotion="Angry", lines="a\nb", font=" ").encode(), "a.json")
+    assert (cue.emotion, cue.lines, cue.font) == ({"angry": 1.0}, ["a", "b"], None)
+    [cue] = parse_cues(as_json(emotion={"sad": 75, "happy": 25}).encode(), "a.json")
+    assert cue.emotion == {"sad": 0.75, "happy": 0.25}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.srt", SRT.replace("01:04", "0x:04"), "cue 2 on line 7 has times that cannot be read"),
+        ("a.srt", SRT.replace("02,000 -->", "02,000"), "cue 2 on line 7 has times"),
+        ("a.srt", SRT.replace("01:04", "00:01"), "cue 2 on line 7: ends before it starts"),
+        ("a.srt", SRT.replace("01,000", "xx,000"), "cue 1 on line 2 has times"),
+        ("a.srt", SRT + "\n3\nLost words\n", "cue 3 on line 10 has no timing line"),
+        ("a.srt", SRT + "\n3\n00:01:05,0", "cue 3 on line 10 has no timing line"),
+        ("a.srt", SRT + "x" * 3000, "cue 2 on line 7: is over 2,000 characters"),
+        ("a.srt", "Dear diary", "holds no timed cues"),
+        ("a.vtt", "", "holds no timed cues"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:0d.000\nHi", "the cue on line 3 has times"),
+        ("a.ass", ASS + "Dialogue: 0,0:00:01.00,soon,A,,0,0,0,,Hi", "line 7 has times"),
+        ("a.ass", ASS + "Dialogue: 0,0:00:01.00,0:00:02.00,A", "line 7 has too few fields"),
+        ("a.json", '{"cues": [\n{"start": 0,}]}', "not valid JSON near line 2"),
+        ("a.json", '{"results": []}', "holds no list of cues"),
+        ("a.json", '{"format": 2, "cues": []}', "upgrade fontsearch"),
+        ("a.json", as_json(start="soon"), "cue 1 is broken .*start"),
+        ("a.json", as_json(start=-1), "cue 1: has a time outside"),
+        ("a.json", as_json(emotion={"sad": -1, "happy": 2}), "cue 1: its emotion"),
+    ],
+)
+def test_broken_input_is_named(name, text, message):
+    with pytest.raises(FontsearchError, match=f"^{name}: .*{message}"):
+        parsed(text, name)
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.srt", ""), ("a.vtt", "WEBVTT"), ("a.ass", ASS)])
+def test_files_of_no_cues(name, text):
+    assert parsed(text, name) == []
+
+
+def test_real_files(shared):
+    folder = shared / "subtitle-files"
+    refused = set()
+    for path in folder.rglob("*"):
+        if path.suffix in (".srt", ".vtt", ".ass", ".ssa"):
+            try:
+                read_cues(path)
+            except FontsearchError:
+                refused.add(path.stem)
+    invalid = ("invalid", "broken", "empty", "missing_timeframe", "timings-", "arrows")
+    assert all(stem.startswith(invalid) for stem in refused)
+    twins = ["example-in.srt", "example-in.vtt", "example-in.ssa", "example-in-non-utf8.srt"]
+    read = [
+        [(c.start, c.end, c.lines) for c in read_cues(folder / "go-astisub" / n)] for n in twins
+    ]
+    assert len(read[0]) == 6 and all(cues == read[0] for cues in read)
+    assert len(read_cues(folder / "talks" / "en-neuroscience-of-emotions.srt")) == 1394

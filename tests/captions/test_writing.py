@@ -1,0 +1,185 @@
+import base64
+import json
+import re
+from io import BytesIO
+
+import pysubs2
+import pytest
+from fontTools.ttLib import TTFont
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageChops
+
+from fontsearch.captions import Cue, Emphasis, Look, read_cues, style_cues, write_cues
+from fontsearch.captions.cue import clean_lines
+from fontsearch.captions.formats.images import Painter
+from fontsearch.errors import FontsearchError, UsageError
+
+SMALL = Look(frame=(480, 270))
+TYPED = [r"{a, b} C:\new \N \h <3 a --> b", r"<i>x</i> &amp; {\an8} \{ \\", "00:01.0 --> 00:02.0"]
+
+
+@pytest.fixture
+def write(index, tmp_path):
+    def call(cues, name, look=SMALL, **options):
+        styled = style_cues(cues, index=index, look=look)
+        write_cues(styled, tmp_path / name, index=index, look=look, **options)
+        return tmp_path / name
+
+    return call
+
+
+@pytest.fixture
+def burn(ffmpeg, tmp_path):
+    """The frame that libass draws on black at a time, and its log."""
+
+    def call(path, time=0.5, size=SMALL.frame):
+        picture = "color=black:s={}x{},format=rgb24".format(*size)
+        draw = f"setpts=PTS+{time}/TB,ass={path.name}"
+        arguments = ["-f", "lavfi", "-i", picture, "-vf", draw, "-frames:v", 1, "frame.png"]
+        log = ffmpeg("-v", "verbose", *arguments, cwd=tmp_path).stderr.decode()
+        return Image.open(tmp_path / "frame.png").convert("L"), log
+
+    return call
+
+
+def ink(image):
+    return image.point(lambda level: 255 * (level > 100))
+
+
+def embedded(path):
+    alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+    table = bytes.maketrans(bytes(range(33, 97)), alphabet)
+    packed = ("".join(rows).encode() for rows in pysubs2.load(path).fonts_opaque.values())
+    return [TTFont(BytesIO(base64.b64decode(data.translate(table) + b"=="))) for data in packed]
+
+
+@pytest.mark.parametrize("name", ["a.ass", "a.srt", "a.vtt", "a.json"])
+def test_round_trip(write, make_cues, name):
+    cues = make_cues(*TYPED, "Two / short lines", ("最悪だ！", "angry"))
+    cues[3].emphasis, cues[3].top = [Emphasis("i", "short", 3)], True
+    back = read_cues(write(cues, name, Look()))
+    assert [(c.start, c.end, c.spans(), c.top) for c in back] == [
+        (c.start, c.end, c.spans(), c.top) for c in cues
+    ]
+
+
+PIECES = [*"{}\\<>&;/Nnhi1 -", "-->", "<i>", "&lt;", "0:00:01", "NOTE", "あ"]
+
+
+@pytest.mark.parametrize("name", ["a.ass", "a.srt", "a.vtt"])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(lines=st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), max_size=12))
+def test_any_text_stays_text(index, tmp_path, name, lines):
+    cues = [
+        Cue(start=1, end=n + 2, lines=[t, t], font="Gothic")
+        for n, t in enumerate(clean_lines(lines))
+    ]
+    write_cues(cues, tmp_path / name, index=index)
+    assert [cue.lines for cue in read_cues(tmp_path / name)] == [cue.lines for cue in cues]
+
+
+def test_ass_carries_static_renamed_subsets_with_their_licence(write, make_cues):
+    path = write(make_cues(("Ab!", "happy"), ("No!", "angry"), ("Oh.", "sad")), "a.ass")
+    fonts = embedded(path)
+    families = [style.fontname for style in pysubs2.load(path).styles.values()]
+    assert [font["name"].getDebugName(1) for font in fonts] == families
+    assert not {"Cheer", "Rage", "Tears"} & set(families)
+    assert set(map(chr, fonts[0].getBestCmap())) == set("Ab! ")
+    assert all(font.flavor is None and "fvar" not in font for font in fonts)
+    assert all("Open Font License" in font["name"].getDebugName(13) for font in fonts)
+
+
+def test_libass_draws_what_the_images_show_with_no_fallback(write, burn, make_cues):
+    rows = [
+        TYPED[0],
+        ("Yes\u00a0yes!", "happy"),
+        ("No / no!", "angry"),
+        ("Oh.", "sad"),
+        "é ♪ x",
+        "いい\u3000天気",
+    ]
+    cues = make_cues(*rows)
+    look = Look(frame=(960, 540), colour="white", outline="black")
+    script, folder = write(cues, "a.ass", look), write(cues, "images", look)
+    for number, cue in enumerate(cues, 1):
+        frame, log = burn(script, cue.start + 1, look.frame)
+        chosen = re.findall(r"fontselect: \((\w+),.*-> (\w+)", log)
+        assert chosen and all(asked == got for asked, got in chosen)
+        assert "not found" not in log
+        box, drawn = ink(frame).getbbox(), ink(Image.open(folder / f"{number:04}.png").convert("L"))
+        assert box == pytest.approx(drawn.getbbox(), abs=3)
+        assert ImageChops.multiply(ink(frame), drawn).histogram()[255] > drawn.histogram()[255] / 2
+
+
+@pytest.mark.parametrize("text", ["W" * 90, "Wide words " * 12, "あ" * 70, " / ".join("x" * 40)])
+@pytest.mark.parametrize("frame", [(480, 270), (270, 480)])
+def test_no_line_leaves_the_frame(write, burn, make_cues, text, frame):
+    picture, _ = burn(write(make_cues(text), "a.ass", Look(frame=frame)), size=frame)
+    left, top, right, bottom = picture.getbbox()
+    assert min(left, top, frame[0] - right, frame[1] - bottom) >= 4
+
+
+def test_position_and_colour(write, make_cues):
+    look = Look(frame=(480, 270), position="top", colour="ff0000", size=40)
+    image = Image.open(write(make_cues("Hi"), "images", look) / "0001.png")
+    assert image.size == (480, 270) and image.getpixel((0, 0))[3] == 0
+    assert image.getbbox()[3] < 90
+    assert (255, 0, 0, 255) in [colour for _, colour in image.getcolors(99_999)]
+
+
+def test_a_character_that_no_font_draws_is_reported(write, make_cues, notes):
+    path = write(make_cues("Fine.", "Hi 😀"), "a.ass", reporter=notes)
+    assert read_cues(path)[1].lines == ["Hi 😀"]
+    assert len(notes) == 1 and "cue 2" in notes[0] and "😀" in notes[0]
+
+
+def test_webvtt_comes_with_its_sheet_and_fonts(write, make_cues, tmp_path):
+    write(make_cues("Old.", ("Oh.", "sad")), "my 'talk'.vtt")
+    track = write(make_cues(("Yes!", "happy")), "my 'talk'.vtt").read_text("utf-8")
+    sheet = (tmp_path / "my 'talk'.css").read_text("utf-8")
+    [font] = (tmp_path / "my 'talk'.fonts").iterdir()
+    assert f'url("my%20%27talk%27.fonts/{font.name}")' in sheet and TTFont(font).flavor == "woff2"
+    assert (
+        "<c.font-cheer>Yes!</c>" in track
+        and f"::cue(.font-cheer) {{ font-family: {font.stem}" in sheet
+    )
+
+
+def test_a_folder_loses_only_our_earlier_images(write, make_cues):
+    folder = write(make_cues("One.", "Two."), "images")
+    (folder / "notes.txt").write_text("mine")
+    write(make_cues("Three."), "images")
+    assert sorted(p.name for p in folder.iterdir()) == ["0001.png", "notes.txt", "timing.json"]
+    [entry] = json.loads((folder / "timing.json").read_text("utf-8"))["cues"]
+    assert (entry["image"], entry["start"], entry["end"]) == ("0001.png", 0, 2)
+
+
+@pytest.mark.parametrize(("theirs", "out"), [("a.css", "a.vtt"), ("images/0001.png", "images")])
+def test_other_files_are_not_overwritten(write, make_cues, tmp_path, theirs, out):
+    (tmp_path / "images").mkdir()
+    (tmp_path / theirs).write_text("mine")
+    with pytest.raises(UsageError, match="is in the way"):
+        write(make_cues("One."), out)
+    assert (tmp_path / theirs).read_text() == "mine"
+
+
+def test_a_full_disk_leaves_things_as_they_were(write, make_cues, tmp_path, monkeypatch):
+    old = {path: path.read_bytes() for path in write(make_cues("Old."), "old").iterdir()}
+
+    def png(self, cue):
+        if cue.cue.start:
+            raise OSError(28, "No space left on device")
+        return b"new"
+
+    monkeypatch.setattr(Painter, "png", png)
+    for name in ("old", "new"):
+        with pytest.raises(FontsearchError, match="No space left"):
+            write(make_cues("One.", "Two."), name)
+    assert {path: path.read_bytes() for path in (tmp_path / "old").iterdir()} == old
+    assert not (tmp_path / "new").exists()
+
+
+def test_unstyled_cues_are_refused(index, make_cues, tmp_path):
+    with pytest.raises(UsageError, match=r"cue 1 .* has no font"):
+        write_cues(make_cues("Hi"), tmp_path / "a.ass", index=index)
