@@ -14,6 +14,7 @@ import typer
 
 from fontsearch import storage
 from fontsearch.cli.console import note, printable
+from fontsearch.cli.search import IndexOption, open_index
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.records import Font
 
@@ -141,18 +142,27 @@ def _summarise(spider: Any, folder: Path) -> None:
 
 
 def _make_searchable(folder: Path, into_library: bool) -> None:
-    from fontsearch.indexing import build_index
+    from fontsearch.cli.indexing import terminal_listener
+    from fontsearch.indexing.build import build_index
     from fontsearch.indexing.library import add_sources
 
-    ledger = _crawler("ledger")
-    lock = ledger.lock(folder)
+    records = folder / _crawler("ledger").RECORDS
+    note(f"Wrote {records}")
+    lock = _crawler("ledger").lock(folder)
     try:
-        if into_library:
-            add_sources([folder / ledger.RECORDS])
-            note("Added to your library: `fontsearch query` now finds them.")
-        else:
-            build_index([folder / ledger.RECORDS], folder)
-            note(f"Wrote {folder / ledger.RECORDS}; search it with --index {folder}")
+        with terminal_listener() as listener:
+            if into_library:
+                tally = add_sources([records], listener=listener)
+            else:
+                tally = build_index([records], folder, listener=listener)
+    except FontsearchError as error:
+        if error.__cause__:
+            raise
+        # Nothing broke: the few fonts so far were all excluded, which is no fault of the crawl.
+        note(f"Not searchable yet: {error}")
+    else:
+        where = "" if into_library else f" --index {folder}"
+        note(f"{tally.kept.fonts:,} are searchable: fontsearch query{where} --emotion happy")
     finally:
         lock.release()
 
@@ -164,17 +174,14 @@ def download(
         Path | None,
         typer.Option(metavar="DIR", help="Put the files and licences here, not in the library."),
     ] = None,
-    index: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Look the fonts up in this index.")
-    ] = None,
+    index: IndexOption = None,
 ) -> None:
     """Fetch fonts from their addresses into the library, or into a folder."""
-    from fontsearch import Index
     from fontsearch.fontfiles.fetch import hand_over
 
     if out and out.exists() and not out.is_dir():
         raise UsageError(f"{out}: is a file; name a folder")
-    catalogue = Index.open(index)
+    catalogue = open_index(index)
     wanted = list({font.id: font for font in map(catalogue.find, fonts)}.values())
     if out:
         results = _each(wanted, lambda font: hand_over(font, out, note))
@@ -214,9 +221,12 @@ def _into_library(fonts: Sequence[Font]) -> list[Font | None]:
 
 
 def _is_whole(font: Font) -> bool:
-    on_disk = [bool(file.path and Path(file.path).is_file()) for file in font.files]
-    absent = (file for file, here in zip(font.files, on_disk, strict=True) if not here)
-    return any(on_disk) and not any(file.url for file in absent)
+    """Whether there is nothing to fetch. Bundled copies may be cut down, so they do not count."""
+    paths = [Path(file.path or "") for file in font.files]
+    return any(path.is_file() for path in paths) and all(
+        not file.url or (path.is_file() and not path.is_relative_to(storage.bundled("")))
+        for file, path in zip(font.files, paths, strict=True)
+    )
 
 
 def _each(fonts: Sequence[Font], bring: Callable[[Font], Font]) -> list[Font | None]:

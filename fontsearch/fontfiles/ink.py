@@ -1,62 +1,63 @@
 """Find the characters that really draw: a mapped glyph may be blank, or a stand-in."""
 
-import string
 import struct
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
 from PIL.ImageFont import FreeTypeFont
 
 from fontsearch.fontfiles.coverage import is_invisible, to_ranges
+from fontsearch.fontfiles.opening import UNMAPPED
 
 PROBE_SIZE = 32
 _ASCII = range(0x21, 0x7F)
-_ALWAYS_DRAWN = {*_ASCII, *map(ord, "àçéíñöüßøý")}
-_ALPHABETS = range(0x530)
+_COMMON = {*_ASCII, *map(ord, "àçéíñöüßøý")}
 _SYMBOLS = range(0xF021, 0xF100)
 _KANJI_AND_HANGUL = range(0x3400, 0xD7A4)
-_UNMAPPED = 0x10FFFE
-# Trial fonts put one logo in place of their digits or punctuation. No honest design gives this
-# many different characters the same picture.
-_STAND_IN_USES = 8
+# Trial fonts put one logo in place of their digits, punctuation or accents. No honest design gives
+# this many characters one shape, except a font of blocks or scribbles, which has few shapes at all.
+_STAND_IN_USES, _FEW_SHAPES = 8, 20
 # In bytes: a TrueType glyph of two points, and a CFF glyph that only states its width.
 _TINY_GLYPH, _TINY_CHARSTRING = 20, 6
 
-_Picture = tuple[tuple[int, int], bytes]
+
+class _Outlines(NamedTuple):
+    """What the stored outlines tell of a glyph, by its number, without drawing it."""
+
+    has_ink: Callable[[int], bool | None]
+    """None when only drawing can tell."""
+    identity: Callable[[int], Hashable]
+    """Equal for glyphs that are copies of each other."""
 
 
 def drawn_characters(tables: TTFont, font: FreeTypeFont) -> list[int]:
-    """Draws the commonest and the doubtful glyphs, and takes the outline tables' word for the rest."""
+    """Draws common and doubtful glyphs, and takes the outline tables' word for the rest."""
     glyphs = _glyph_numbers(tables)
-    has_outline = _outline_test(tables)
-    if glyphs:
-        verdicts = {point: has_outline(glyph) for point, glyph in glyphs.items() if glyph}
-    else:
+    if not glyphs:
         # With no Unicode table FreeType falls back on another, and only drawing shows which.
-        verdicts = dict.fromkeys([*_ASCII, *_SYMBOLS])
+        nothing = None, _picture(font, ord(UNMAPPED))
+        return to_ranges(p for p in (*_ASCII, *_SYMBOLS) if _picture(font, p) not in nothing)
+    outlines = _outlines(tables)
+    verdicts = {point: outlines.has_ink(glyph) for point, glyph in glyphs.items()}
     pictures = {
         point: _picture(font, point)
         for point, verdict in verdicts.items()
-        if verdict is None or (verdict and point in _ALWAYS_DRAWN)
+        if verdict is None or (verdict and point in _COMMON)
     }
-    false = {None, *_stand_ins(pictures)}
-    if len(false) > 1:
-        pictures |= {point: _picture(font, point) for point in verdicts if point in _ALPHABETS}
-    if not glyphs:
-        false.add(_picture(font, _UNMAPPED))
-    blank = {point for point, picture in pictures.items() if picture in false}
-    blank_glyphs = {glyphs[point] for point in blank if point in glyphs}
-    blank.update(
-        point
-        for point, verdict in verdicts.items()
-        if verdict is False or glyphs.get(point) in blank_glyphs
-    )
+    common = {point: picture for point, picture in pictures.items() if picture and point in _COMMON}
+    # Hinting draws copies differently from one kind of character to the next, so both are compared.
+    copies = {point: outlines.identity(glyphs[point]) for point in common}
+    false = {copies[point] for point in _stand_ins(common) | _stand_ins(copies)}
+    blank = {point for point, verdict in verdicts.items() if verdict is False}
+    blank.update(point for point, picture in pictures.items() if picture is None)
+    if false:
+        blank.update(point for point, glyph in glyphs.items() if outlines.identity(glyph) in false)
     return to_ranges(
         point
-        for point in verdicts.keys() - blank
+        for point in glyphs.keys() - blank
         # An accented letter is usually built on the plain one, and is as blank as that is.
         if point in _KANJI_AND_HANGUL or not (is_invisible(chr(point)) or _plain(point) in blank)
     )
@@ -70,28 +71,37 @@ def _glyph_numbers(tables: TTFont) -> dict[int, int]:
     # With numbers for names, fontTools need not work out what every glyph is called.
     tables.setGlyphOrder(list(range(tables["maxp"].numGlyphs)))
     mapped = (tables.getBestCmap() if "cmap" in tables else None) or {}
-    return {point: glyph for point, glyph in mapped.items() if isinstance(glyph, int)}
+    return {point: glyph for point, glyph in mapped.items() if isinstance(glyph, int) and glyph}
 
 
-def _outline_test(tables: TTFont) -> Callable[[int], bool | None]:
-    """Whether a glyph has an outline, from its stored size; None when only drawing can tell."""
-    for tag in ("CFF ", "CFF2"):
-        if tag in tables:
-            ends = tables[tag].cff.topDictIndex[0].CharStrings.charStringsIndex.offsets
-            return lambda glyph: ends[glyph + 1] - ends[glyph] > _TINY_CHARSTRING or None
+def _outlines(tables: TTFont) -> _Outlines:
+    if compact := tables.get("CFF ") or tables.get("CFF2"):
+        programs = compact.cff.topDictIndex[0].CharStrings.charStringsIndex
+        ends = programs.offsets
+        return _Outlines(
+            lambda glyph: ends[glyph + 1] - ends[glyph] > _TINY_CHARSTRING or None,
+            lambda glyph: programs[glyph].bytecode,
+        )
     entry = tables.reader.tables["glyf"]
     if tables.flavor == "woff2" and entry.transformed:
         # Rebuilding WOFF2 outlines in Python is slow, and their contour counts come first.
         packed = entry.loadData(tables.reader.transformBuffer)
         contours = struct.unpack_from(f">{tables['maxp'].numGlyphs}h", packed, 36)
-        return lambda glyph: contours[glyph] != 0
-    sizes = [end - start for start, end in pairwise(tables["loca"].locations)]
-    return lambda glyph: (
-        glyph < len(sizes) and sizes[glyph] > 0 and (sizes[glyph] > _TINY_GLYPH or None)
-    )
+        return _Outlines(lambda glyph: contours[glyph] != 0, lambda glyph: glyph)
+    data, starts = memoryview(tables.reader["glyf"]), tables["loca"].locations
+
+    def stored(glyph: int) -> memoryview:
+        return data[starts[glyph] : starts[glyph + 1]] if glyph + 1 < len(starts) else data[:0]
+
+    def has_ink(glyph: int) -> bool | None:
+        size = len(stored(glyph))
+        return size > 0 and (size > _TINY_GLYPH or None)
+
+    return _Outlines(has_ink, lambda glyph: bytes(stored(glyph)))
 
 
-def _picture(font: FreeTypeFont, point: int) -> _Picture | None:
+def _picture(font: FreeTypeFont, point: int) -> Hashable:
+    """None if the character leaves no ink."""
     try:
         mask = font.getmask(chr(point), "L")
     except OSError:  # One damaged glyph does not spoil the others.
@@ -99,14 +109,8 @@ def _picture(font: FreeTypeFont, point: int) -> _Picture | None:
     return (mask.size, bytes(mask)) if mask.getbbox() else None
 
 
-def _stand_ins(pictures: dict[int, _Picture | None]) -> list[_Picture | None]:
-    uses: defaultdict[_Picture | None, set[str]] = defaultdict(set)
-    for point, picture in pictures.items():
-        if point in _ALWAYS_DRAWN:
-            uses[picture].add(chr(point))
-    letters = set(string.ascii_letters)
-    shapes = sum(1 for characters in uses.values() if characters & letters)
-    # A font of blocks or scribbles has few shapes on purpose.
-    if shapes < 20:
-        return []
-    return [picture for picture, characters in uses.items() if len(characters) >= _STAND_IN_USES]
+def _stand_ins(shapes: Mapping[int, Hashable]) -> set[int]:
+    if len({shape for point, shape in shapes.items() if chr(point).isalpha()}) < _FEW_SHAPES:
+        return set()
+    uses = Counter(shapes.values())
+    return {point for point, shape in shapes.items() if uses[shape] >= _STAND_IN_USES}

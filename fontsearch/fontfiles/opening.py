@@ -10,6 +10,9 @@ from PIL.ImageFont import FreeTypeFont, Layout
 from fontsearch.errors import FontsearchError
 from fontsearch.records import FontFile
 
+UNMAPPED = "\U0010fffe"
+"""No font has this character, so it draws the missing-glyph box."""
+
 
 def open_font(
     source: Path | bytes, file: FontFile, size: float, layout: Layout | None = None
@@ -29,13 +32,45 @@ def open_font(
 
 def open_face(source: Path | bytes, face: int, size: float, layout: Layout | None) -> FreeTypeFont:
     """The default instance. Raises OSError, as Pillow does."""
+    font = _with_best_table(source, face, size, layout)
+    try:
+        font.getbbox("A")
+    except OSError:
+        # FreeType gives up on some faulty hinting programs, and Pillow cannot switch them off.
+        return _with_best_table(_without_hinting(source, face), 0, size, layout)
+    return font
+
+
+def _with_best_table(
+    source: Path | bytes, face: int, size: float, layout: Layout | None
+) -> FreeTypeFont:
     # Not ImageFont.truetype, which answers a bad file with a system font of the same name.
     opened = partial(FreeTypeFont, size=size, index=face, layout_engine=layout)
-    # Old picture fonts have no Unicode table, only a Mac Roman or a symbol one.
-    for encoding in ("unic", "armn", "symb"):
+    with suppress(OSError):
+        return opened(_readable(source), encoding="unic")
+    # Old picture fonts have no Unicode table, only a Mac Roman or a symbol one, perhaps empty.
+    for encoding, letters in (("armn", "Aa0"), ("symb", "Aa0\uf041\uf061\uf030")):
         with suppress(OSError):
-            return opened(_readable(source), encoding=encoding)
+            font = opened(_readable(source), encoding=encoding)
+            if len({bytes(font.getmask(letter)) for letter in letters + UNMAPPED}) > 1:
+                return font
     return opened(_readable(source))
+
+
+def _without_hinting(source: Path | bytes, face: int) -> bytes:
+    from fontTools.ttLib import TTFont
+
+    plain = BytesIO()
+    try:
+        with TTFont(_readable(source), fontNumber=face, recalcBBoxes=False) as tables:
+            tables["glyf"].removeHinting()
+            for tag in {"fpgm", "prep", "cvt ", "cvar"} & set(tables.keys()):
+                del tables[tag]
+            tables.flavor = None
+            tables.save(plain)
+    except Exception as error:  # fontTools meets damage with every kind of exception.
+        raise OSError("its outlines cannot be drawn") from error
+    return plain.getvalue()
 
 
 def _readable(source: Path | bytes) -> BytesIO | Path:

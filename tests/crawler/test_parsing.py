@@ -49,7 +49,8 @@ def test_real_records_come_through(shared):
 
 def test_related_fonts_and_navigation_do_not_speak_for_the_font():
     html = """<title>Mobile Font · 1001 Fonts</title><a class="badge--license-no"></a>
-    <div class="react-tag-root"><li class="tags__list-item"><a>cute</a><button>+3</button></li></div>
+    <div class="react-tag-root">
+    <li class="tags__list-item"><a>cute</a><button>+3</button></li></div>
     <a href="/download/other.zip"></a><a class="badge--license-yes"></a>
     <a href="/download/font/mobile-font.bold.ttf"></a><a href="/licenses/ffc.html"></a>"""
     font = combined(parse_font(html, PAGE, MARKUP), Font(name=""))

@@ -21,8 +21,8 @@ def test_records_every_field_and_file(site, crawl, records, out, generation):
     assert record == {
         "name": "Family 1",
         "id": "family-1",
-        "tags": {"horror": 1.0, "display": 1.0},
-        "origins": {"horror": "site", "display": "site"},
+        "tags": dict.fromkeys(["horror", "scary", "creepy", "display"], 1.0),
+        "origins": dict.fromkeys(["horror", "scary", "creepy", "display"], "site"),
         "author": "Example Foundry",
         "url": f"{site.origin}/family-1-font.html",
         "license": "1001Fonts Free For Personal Use License",

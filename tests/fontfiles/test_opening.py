@@ -26,3 +26,8 @@ def test_a_bad_file_never_becomes_a_system_font(tmp_path):
     (tmp_path / "DejaVuSans.ttf").write_bytes(b"broken")
     with pytest.raises(FontsearchError, match="cannot be opened"):
         open_font(tmp_path / "DejaVuSans.ttf", FontFile(), 20)
+
+
+def test_a_font_with_runaway_hinting_still_draws(shared):
+    path = shared / "google-fonts" / "files" / "kumar-one.woff2"
+    assert open_font(path, FontFile(), 40).getmask("Kumar").getbbox()

@@ -27,9 +27,14 @@ class Family:
 
 
 def made_up_families(count):
-    moods = ["happy", "horror", "elegant", "grunge", "cute", "futuristic"]
+    moods = [
+        *("happy cheerful playful", "horror scary creepy", "elegant graceful romantic"),
+        *("grunge dirty rough", "sad lonely gloomy", "futuristic robot space"),
+    ]
     return [
-        Family(f"family-{n}", f"Family {n}", [moods[n % 6], "display"], commercial=n % 2 == 0)
+        Family(
+            f"family-{n}", f"Family {n}", [*moods[n % 6].split(), "display"], commercial=n % 2 == 0
+        )
         for n in range(count)
     ]
 
