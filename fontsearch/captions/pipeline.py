@@ -87,6 +87,8 @@ def caption(
         transcribe = transcriber or speech.WhisperTranscriber()
         words = transcribe(source, lang, reporter.stage("Recognising speech"))
         cues = cues_from_words(words, lang=lang, look=look)
+    if not cues:
+        reporter.note(f"{source}: {'holds no cues' if subtitled else 'no speech was heard'}")
     cues = style(cues)
     if out is None:
         return Captions(cues, [])

@@ -20,7 +20,7 @@ class _File(msgspec.Struct):
 
 def read_json(text: str, name: str) -> list[Cue]:
     try:
-        file = msgspec.json.decode(text, type=_File)
+        file = msgspec.json.decode(text, type=_File, strict=False)
     except msgspec.ValidationError:
         file = _File()
     except (msgspec.DecodeError, RecursionError) as error:
