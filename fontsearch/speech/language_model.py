@@ -99,8 +99,8 @@ class LanguageModelPhrases:
                 except _ServerError as error:
                     kept = {place: known[line] for place, line in enumerate(lines) if line in known}
                     raise PhraseServerError(
-                        f"{self._address}: the language model failed ({error}) after {len(kept)} of "
-                        f"{len(lines)} key phrases, which are kept; check the server and the "
+                        f"{self._address}: the language model failed ({error}) after {len(kept)} "
+                        f"of {len(lines)} key phrases, which are kept; check the server and the "
                         "model's name, then run again",
                         kept,
                     ) from error
@@ -130,6 +130,8 @@ class LanguageModelPhrases:
                 response = client.post(self._url, json=question | self._settings)
             except httpx.HTTPError as error:
                 cause = re.sub(r"(?<=.)([A-Z])", r" \1", type(error).__name__).lower()
+                if isinstance(error, httpx.TimeoutException) and attempt > 1:
+                    break
             else:
                 status = response.status_code
                 cause = f"HTTP {status} {response.reason_phrase}"

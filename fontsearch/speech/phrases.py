@@ -23,9 +23,15 @@ _FEELING_WEIGHT = 4.0
 _LEAST_SCORE = 1.2
 _FEELINGS = ("happy", "wonderful", "love", "angry", "hate", "sad", "terrible", "afraid")
 # Talk that is about the talking, and not its subject.
-_SMALL_TALK = FILLERS | frozenset(
-    ["okay", "ok", "yeah", "yep", "yes", "hey", "hi", "mm", "huh", "uh-huh", "well", "right", "sure", "anyway", "basically", "literally", "probably", "say", "says", "said", "saying", "tell", "told", "mean", "means", "meant", "think", "thinks", "thought", "know", "knows", "knew", "guess", "go", "goes", "going", "went", "gone", "come", "comes", "coming", "came", "make", "makes", "making", "made", "take", "takes", "put", "see", "saw", "getting", "give", "gave", "ask", "asked", "decided", "try", "trying", "thing", "things", "stuff", "lot", "lots", "kind", "sort", "way", "bit", "guy", "guys", "one", "ones", "now", "later", "today", "always", "sometimes", "already", "up", "out", "off", "over", "down", "back"]
-)
+_SMALL_TALK = """
+    okay ok yeah yep yes hey hi mm huh uh-huh well right sure anyway basically literally
+    probably say says said saying tell told mean means meant think thinks thought know knows
+    knew guess go goes going went gone come comes coming came make makes making made take takes
+    put see saw getting give gave ask asked decided try trying thing things stuff lot lots kind
+    sort way bit guy guys one ones now later today always sometimes already up out off over down
+    back
+"""
+_EMPTY_WORDS = FILLERS | set(_SMALL_TALK.split())
 # A speaker's name before a colon, and a sound described in brackets, are not speech.
 _UNSPOKEN = re.compile(r"^\W*[A-Z][\w.]*(?: [A-Z][\w.]*)?:\s|\[[^\]\[]*\]")
 
@@ -80,7 +86,7 @@ def _is_ending(term: Term) -> bool:
 
 
 def _weight(term: Term) -> float:
-    if term.filler or not term.words or term.text.isdigit() or term.words[0] in _SMALL_TALK:
+    if term.filler or not term.words or term.text.isdigit() or term.words[0] in _EMPTY_WORDS:
         return 0
     return _word_weight(term.words[0])
 

@@ -24,8 +24,8 @@ _STATES_A_SECOND = 50
 _SWITCH_ODDS = 8
 # Whisper's own signs of a failed pass: text that repeats itself, or that it doubts.
 _REPETITIVE, _DOUBTFUL = 2.4, -1.0
-# A passage this long that got no words was skipped, and is heard again.
-_SKIPPED_SECONDS = 1.2
+_UNLIKELY_WORD = 0.3
+_SENTENCE_SECONDS = 1.2
 
 
 class WhisperTranscriber:
@@ -110,7 +110,7 @@ class _Listener:
         return languages
 
     def _transcribe(self, window: list[Passage], language: str) -> list[list[Word]]:
-        """Each passage's words. A window that goes wrong is heard again in halves."""
+        """Each passage's words. Passages that went wrong are heard again, without the rest."""
         joined = Joined(window)
         alone = len(window) == 1
         segments, _ = self._model.transcribe(
@@ -124,27 +124,32 @@ class _Listener:
             word_timestamps=True,
         )
         words: list[list[Word]] = [[] for _ in window]
+        shaky: set[int] = set()
         for segment in segments:
             failed = segment.compression_ratio > _REPETITIVE or segment.avg_logprob < _DOUBTFUL
-            if failed and not alone:
-                half = len(window) // 2
-                return [
-                    *self._transcribe(window[:half], language),
-                    *self._transcribe(window[half:], language),
-                ]
             for word in segment.words:
                 number, start, end = joined.place(word.start, word.end)
                 words[number].append(Word(start, end, word.word))
+                # People repeat themselves too, so a failed pass's sound passages are kept.
+                if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):
+                    shaky.add(number)
             # Whisper invents words when it is handed the quiet that is left.
             if segment.end > joined.speech_end - 0.3:
                 break
-        skipped = [
-            number
-            for number, passage in enumerate(window)
-            if not words[number] and passage.seconds > _SKIPPED_SECONDS
-        ]
-        if 0 < len(skipped) < len(window):
-            again = self._transcribe([window[number] for number in skipped], language)
-            for number, found in zip(skipped, again, strict=True):
+        again = [n for n, passage in enumerate(window) if n in shaky or _skipped(passage, words[n])]
+        if len(again) < len(window):
+            groups = [again] if again else []
+        else:
+            half = len(again) // 2
+            groups = [again[:half], again[half:]] if shaky and not alone else []
+        for group in groups:
+            heard = self._transcribe([window[number] for number in group], language)
+            for number, found in zip(group, heard, strict=True):
                 words[number] = found
         return words
+
+
+def _skipped(passage: Passage, words: list[Word]) -> bool:
+    """Whether a passage that is long enough for a sentence got few words or none."""
+    covered = words[-1].end - words[0].start if words else 0
+    return passage.seconds > _SENTENCE_SECONDS and covered < passage.seconds / 3

@@ -1,4 +1,4 @@
-"""Emotion from the voice: a linear model on Whisper's encoder, adjusted in part to the recording."""
+"""Emotion from the voice: a linear model on Whisper's encoder, partly adjusted to the recording."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,6 +1,8 @@
 """Labelled recordings, and the changes that make a few voices sound like many."""
 
 import csv
+import wave
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +33,13 @@ def clips(folder: Path) -> list[Clip]:
             for row in csv.DictReader(manifest)
             if row["emotion"] in EMOTIONS
         ]
+
+
+def write_wav(path: Path, parts: Iterable[Samples]) -> None:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        for part in parts:
+            file.writeframes((part.clip(-1, 1) * 32767).astype("<i2").tobytes())
 
 
 class Disguise:

@@ -1,0 +1,100 @@
+"""`fontsearch caption` from audio beside faster-whisper alone, and its memory on long audio.
+
+python -m benchmarks.speech DATA_FOLDER [--audio FILE] [--model base]
+python -m benchmarks.speech DATA_FOLDER --hours 3 [--speech-share 1]
+
+Each run is a fresh process, so loading counts on both sides. The default recording is EmoDB's
+clips end to end. Three hours of unbroken speech take a quarter of an hour on one core.
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from fontsearch.speech import voice_features
+from fontsearch.speech.audio import RATE, Recording, Samples
+from fontsearch.speech.weights import converted, model_name, threads
+from training.emotion.voices import clips, write_wav
+
+SECONDS = 150
+ALONE = """
+import sys
+from faster_whisper import WhisperModel
+folder, audio, beam, threads = sys.argv[1:]
+model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=int(threads))
+list(model.transcribe(audio, beam_size=int(beam), vad_filter=True, word_timestamps=True)[0])
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
+
+
+def cost(*arguments: object) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(process.returncode)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def talk(data: Path, seconds: float, speech_share: float) -> Iterator[Samples]:
+    heard = clips(data / "speech-emotion/emodb")
+    random.Random(0).shuffle(heard)
+    for clip in cycle(heard):
+        pause = round(len(clip.samples) * (1 / speech_share - 1)) + RATE // 4
+        yield np.pad(clip.samples, (0, pause))
+        if (seconds := seconds - (len(clip.samples) + pause) / RATE) <= 0:
+            return
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--audio", type=Path, help="time this recording instead")
+    parser.add_argument("--model", type=model_name, default="base")
+    parser.add_argument("--hours", type=float, help="measure only memory, on this much audio")
+    parser.add_argument("--speech-share", type=float, default=1.0, help="the rest is silence")
+    options = parser.parse_args()
+    folder = converted(options.model)
+    converted(voice_features.MODEL, voice_features.LAYERS)
+    with TemporaryDirectory() as scratch:
+        audio = options.audio or Path(scratch, "talk.wav")
+        if not options.audio:
+            seconds = 3600 * options.hours if options.hours else SECONDS
+            write_wav(audio, talk(options.data, seconds, options.speech_share))
+        out = Path(scratch, "talk.ass")
+        ours = cost("-m", "fontsearch", "caption", audio, "--model", options.model, "--out", out)
+        print(f"{Recording(audio).seconds:.0f} s of audio, whisper-{options.model}")
+        print(f"fontsearch caption: {ours}")
+        if options.hours:
+            return
+        for name, beam in (("its default beam of 5", 5), ("greedy, as ours is", 1)):
+            alone = cost("-c", ALONE, folder, audio, beam, threads())
+            print(
+                f"faster-whisper alone, {name}: {alone}; ours takes "
+                f"{ours.seconds / alone.seconds:.2f} times as long "
+                f"({ours.cpu_seconds / alone.cpu_seconds:.2f} in CPU time; the limit is 1.25)"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+import json
+import re
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from fontsearch.errors import UsageError
+from fontsearch.speech import LanguageModelPhrases, PhraseServerError, language_model
+
+TEXTS = ["I like cake", "Look at the\nmoon", "♪", "I like cake", "Mind the dog"]
+PHRASES = ["cake", "moon", None, "cake", "dog"]
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Answers with each line's last word, unless the script holds a status or a reply."""
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.seen.append((self.path, self.headers["Authorization"], body))
+        prompt = body["messages"][0]["content"]
+        numbered = re.findall(r"(?m)^input (\d+): .*?(\w+)$", prompt)
+        reply = "\n".join(f"output {n}: {word}" for n, word in numbered) or prompt.split()[-1]
+        step = (self.server.script.pop(0) if self.server.script else None) or reply
+        completion = json.dumps({"choices": [{"message": {"content": str(step)}}]}).encode()
+        status, content = step if isinstance(step, tuple) else (200, completion)
+        self.send_response(status)
+        if status == 429:
+            self.send_header("Retry-After", "7")
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv(language_model.KEY_VARIABLE, raising=False)
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.seen, server.script, server.waits = [], [], []
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        monkeypatch.setattr(language_model.time, "sleep", server.waits.append)
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_one_request_for_the_batch_and_none_the_second_time(server):
+    for _ in range(2):
+        assert LanguageModelPhrases(server.url, "m")(TEXTS) == PHRASES
+    ((path, key, body),) = server.seen
+    assert (path, key, body["model"]) == ("/v1/chat/completions", None, "m")
+    assert "output: fish dish" in body["messages"][0]["content"]
+    LanguageModelPhrases(server.url, "another")(TEXTS)
+    assert len(server.seen) == 2
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/v1/", "/v1/chat/completions"])
+def test_urls_as_people_give_them(server, ending):
+    LanguageModelPhrases(server.url.removesuffix("/v1") + ending, "m")(TEXTS)
+    assert server.seen[0][0] == "/v1/chat/completions"
+
+
+@pytest.mark.parametrize("url", ["", "no scheme", "http://"])
+def test_what_is_not_a_url_is_refused(url):
+    with pytest.raises(UsageError, match="not a web address"):
+        LanguageModelPhrases(url, "m")
+
+
+def test_only_our_own_key_is_sent(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "for another service")
+    LanguageModelPhrases(server.url, "m")(["one"])
+    monkeypatch.setenv(language_model.KEY_VARIABLE, "made-up")
+    LanguageModelPhrases(server.url, "m")(["two"])
+    assert [key for _, key, _ in server.seen] == [None, "Bearer made-up"]
+
+
+def test_retries_wait_as_asked(server):
+    server.script = [(503, b""), (429, b""), (200, b"<html>")]
+    assert LanguageModelPhrases(server.url, "m")(TEXTS) == PHRASES
+    assert server.waits == [0.5, 7, 2]
+
+
+def test_a_model_that_refuses_a_temperature_is_asked_without(server):
+    server.script = [(400, b"Unsupported value: temperature")]
+    assert LanguageModelPhrases(server.url, "m")(TEXTS) == PHRASES
+    assert "temperature" not in server.seen[-1][2]
+
+
+def test_lines_that_a_chatty_reply_skips_are_asked_alone(server):
+    server.script = ['<think>2: no</think>Sure!\n**Output 1:** "cake"\n3. dog.', "Output: moon"]
+    assert LanguageModelPhrases(server.url, "m")(TEXTS) == PHRASES
+    assert server.seen[1][2]["messages"][0]["content"].endswith("input: Look at the moon")
+
+
+def test_a_failure_keeps_the_work_so_far_and_hides_the_password(server):
+    stage = LanguageModelPhrases(server.url.replace("//", "//me:secret@"), "m", batch=2)
+    server.script = [None, (404, b"")]
+    with pytest.raises(PhraseServerError, match=r"HTTP 404.*after 4 of 5") as failure:
+        stage(TEXTS)
+    assert failure.value.phrases == dict(enumerate(PHRASES[:4]))
+    assert "secret" not in str(failure.value)
+    assert stage(TEXTS) == PHRASES
+    assert len(server.seen) == 3
+
+
+def test_a_server_that_never_answers_is_given_up_on(server):
+    server.shutdown()
+    with pytest.raises(PhraseServerError, match="read timeout"):
+        LanguageModelPhrases(server.url, "m", timeout=0.05)(TEXTS)

@@ -1,0 +1,63 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from fontsearch.errors import UsageError
+from fontsearch.speech import WhisperTranscriber
+from fontsearch.speech.audio import RATE
+from fontsearch.speech.passages import Joined, Passage, passages, windows
+
+PAUSE = np.zeros(RATE, np.float32)
+
+
+def test_the_package_imports_nothing_heavy():
+    check = "import sys, fontsearch.speech; sys.exit(bool({'numpy', 'av'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize("level", [0, 0.02])
+def test_silence_and_hiss_give_no_words(wav, level):
+    path, _ = wav(np.random.default_rng(0).normal(0, level, 8 * RATE))
+    assert WhisperTranscriber()(path) == []
+
+
+def test_each_passage_keeps_its_language_and_its_time(wav, voices):
+    (german,), (english,) = voices("emodb/03a05Nd"), voices("crema-d-sample/1049_*")
+    path, edges = wav(german, np.tile(PAUSE, 40), english, PAUSE, german)
+    steps = []
+    words = WhisperTranscriber()(path, None, lambda *step: steps.append(step))
+    said = [
+        "".join(word.text for word in words if edges[at] - 0.3 <= word.start < edges[at + 1])
+        for at in range(5)
+    ]
+    assert "befindet sich" in said[0] and "befindet sich" in said[4]
+    assert said[2].strip() == "The airplane is almost full."
+    assert not said[1]
+    assert steps == sorted(steps) and steps[-1] == pytest.approx((edges[-1], edges[-1]), abs=0.01)
+
+
+def test_an_unknown_model_or_language_is_refused(wav, voices):
+    with pytest.raises(UsageError, match="huge: is not a Whisper model"):
+        WhisperTranscriber("huge")
+    with pytest.raises(UsageError, match="xx: is not a language"):
+        WhisperTranscriber()(wav(*voices("emodb/03a05Nd"))[0], "xx")
+
+
+def test_speech_across_buffers_is_heard_once_and_whole(voices):
+    (clip,) = voices("emodb/03a05Nd")
+    found = list(passages([*[PAUSE] * 88, *np.array_split(clip, 20), *[PAUSE] * 95, clip]))
+    assert [p.start for p in found] == pytest.approx([88, 183 + len(clip) / RATE], abs=0.4)
+    assert [p.seconds for p in found] == pytest.approx([len(clip) / RATE] * 2, abs=0.6)
+
+
+def test_windows_hold_thirty_seconds_at_most():
+    found = [Passage(100.0 * at, np.tile(PAUSE, n)) for at, n in enumerate([20, 10, 1, 29, 2])]
+    assert [[p.seconds for p in window] for window in windows(found)] == [[20, 10], [1, 29], [2]]
+
+
+def test_a_word_never_spans_a_pause_that_was_cut():
+    joined = Joined([Passage(10, np.tile(PAUSE, 2)), Passage(60, np.tile(PAUSE, 2))])
+    assert joined.place(0.5, 1.0) == (0, 10.5, 11.0)
+    assert joined.place(1.2, 2.6) == (1, 60.0, 60.6)
