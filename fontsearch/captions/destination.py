@@ -27,6 +27,8 @@ class Destination:
     def __init__(self, out: str | Path, inputs: Iterable[Path] = ()) -> None:
         self.path = path = Path(out)
         suffix = path.suffix.lower()
+        if out in ("", "-"):
+            raise UsageError(f"output {out!r}: is not a file's name; give one such as talk.ass")
         if (
             str(out).endswith(("/", os.sep))
             or not suffix
@@ -44,9 +46,10 @@ class Destination:
             raise UsageError(
                 f"{path}: is a {'folder' if path.is_dir() else 'file'}; choose another name"
             )
-        parent = next(folder for folder in path.absolute().parents if folder.exists())
-        if not (path.is_dir() or (parent.is_dir() and os.access(parent, os.W_OK))):
-            raise FontsearchError(f"{path}: cannot be written in {parent}; choose another folder")
+        folder = path.absolute() if self.kind == FOLDER else path.absolute().parent
+        folder = next(each for each in (folder, *folder.parents) if each.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise FontsearchError(f"{path}: cannot be written in {folder}; choose another folder")
         self.earlier = self._earlier_files()
         for given in inputs:
             if given.exists() and any(given.samefile(own) for own in self.earlier):

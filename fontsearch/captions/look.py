@@ -45,8 +45,8 @@ class Look:
                 f"frame {width}x{height}: has a side outside 16 to {LARGEST_SIDE}; "
                 "give a frame such as 1920x1080"
             )
-        _check("size", self.size, 4, min(width, height) // 3)
-        _check("margin", self.margin, 0, height // 2)
+        _check("size", self.size, 4, LARGEST_SIDE // 8)
+        _check("margin", self.margin, 0, LARGEST_SIDE // 2)
         _check("width", self.width, 4, 500)
         if self.position not in ("bottom", "middle", "top"):
             raise UsageError(f"position {self.position!r}: is unknown; give bottom, middle or top")
@@ -66,7 +66,8 @@ class Look:
     def edge(self) -> float:
         """The margin. In upright video it clears the buttons of phone apps."""
         width, height = self.dimensions
-        return height * (0.16 if height > width else 0.055) if self.margin is None else self.margin
+        usual = height * (0.16 if height > width else 0.055)
+        return usual if self.margin is None else min(self.margin, 0.8 * height)
 
     @property
     def room(self) -> float:

@@ -14,9 +14,10 @@ from fontsearch.errors import FontsearchError
 QUIET = "neutral"
 MOST_EMOTIONS = 4
 
-# How likely an emotion must be before a sentence leaves the quiet font. Words alone say less of
-# the speaker's feeling than their probabilities claim: a lecture on grief is not a sad lecture.
-_SURE = {"text": 0.75, "voice": 0.5, "given": 0.5, "corrected": 0.4}
+# How likely an emotion must be before a sentence leaves the quiet font. The models' probabilities
+# are class-balanced, while most real talk is neutral, so they have to say more.
+_SURE = {"text": 0.6, "voice": 0.6, "given": 0.5, "corrected": 0.4}
+_SURE_OF_MOOD = 0.4
 _CERTAIN = 0.99
 _VOTERS, _SHORTLIST, _FINALISTS = 24, 16, 3
 _DRAWBACK, _CLOSE, _WIDE = 0.3, 0.7, 1.15
@@ -35,13 +36,14 @@ def choose_fonts(
     """
     together: list[list[Draft]] = []
     alone: list[Draft] = []
+    mood = _mood(drafts)
     for sentence in sentences([draft.cue for draft in drafts]):
         members: list[Draft] = []
         for draft in drafts[sentence.start : sentence.stop]:
             was_alone = draft.cue.origin is not None and draft.cue.origin.role is None
             (alone if (was_alone if every_cue is None else every_cue) else members).append(draft)
         if members:
-            _give_roles(members)
+            _give_roles(members, mood)
             together += [list(group) for _, group in groupby(members, lambda draft: draft.role)]
     _limit_roles(together, pins)
 
@@ -75,7 +77,14 @@ def _likeliest(emotion: Mapping[str, float]) -> str:
     return max(emotion, key=lambda name: (emotion[name], name == QUIET))
 
 
-def _give_roles(sentence: list[Draft]) -> None:
+def _mood(drafts: Sequence[Draft]) -> str | None:
+    """The emotion clearly heard in most of a recording, whose font should not come and go."""
+    heard = [_emotion(draft) for draft in drafts if draft.emotion_from == "voice"]
+    clear = Counter(_likeliest(each) for each in heard if max(each.values()) >= _SURE["voice"])
+    return next((name for name, count in clear.items() if count > len(heard) / 2), None)
+
+
+def _give_roles(sentence: list[Draft], mood: str | None) -> None:
     """One role for the sentence, decided by the user's corrections if there are any."""
     corrected = [draft for draft in sentence if draft.emotion_from == "corrected"]
     voters = corrected or sentence
@@ -85,7 +94,8 @@ def _give_roles(sentence: list[Draft]) -> None:
         for name, probability in _emotion(draft).items():
             mean[name] += probability * weight / sum(weights)
     best = _likeliest(mean)
-    sure = mean[best] >= min(_SURE[draft.emotion_from] for draft in voters) - 1e-9
+    needed = _SURE_OF_MOOD if best == mood else min(_SURE[draft.emotion_from] for draft in voters)
+    sure = mean[best] >= needed - 1e-9
     for draft in sentence:
         draft.role = best if sure else QUIET
     for draft in corrected:

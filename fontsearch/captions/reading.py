@@ -14,7 +14,7 @@ from fontsearch.textfiles import MEGABYTE, decode, read_bytes
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".webvtt", ".ass", ".ssa", ".json", ".txt")
 LARGEST_FILE = 64 * MEGABYTE
 
-_ASS_SECTION = re.compile(r"(?:;.*\s+)*\[(?:script info|v4\+? styles|events)\]", re.IGNORECASE)
+_ASS_SECTION = re.compile(r"(?:;.*\n\s*)*\[(?:script info|v4\+? styles|events)\]", re.IGNORECASE)
 
 
 def read_cues(path: str | Path, *, reporter: Reporter = LOGGED) -> list[Cue]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
 
@@ -41,9 +41,14 @@ class Typeface:
     def __init__(self, font: Font, file: FontFile, square: bool) -> None:
         self.font, self.file, self.square = font, file, square
         self.path = Path(file.path or "")
+        self._drawn: set[str] = set()
         self._advances: dict[str, float] = {}
 
     def draws(self, text: str) -> bool:
+        if self._drawn.issuperset(text):
+            return True
+        contains = partial(coverage.contains, self.file.characters)
+        self._drawn.update(char for char in set(text) if char == " " or contains(ord(char)))
         return coverage.draws(self.file.characters, text)
 
     @cached_property

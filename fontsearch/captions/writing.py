@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from fontsearch.captions.cue import Cue, checked, describe
+from fontsearch.captions.cue import Cue, checked, clock, describe
 from fontsearch.captions.destination import CARRY_FONTS, FOLDER, TIMING_LIST, VIDEO, Destination
 from fontsearch.captions.embedding import subsets
 from fontsearch.captions.formats.ass_writer import ass_bytes
@@ -15,7 +15,7 @@ from fontsearch.captions.formats.images import Painter
 from fontsearch.captions.formats.srt_writer import srt_bytes
 from fontsearch.captions.formats.video import write_video
 from fontsearch.captions.formats.webvtt_writer import webvtt_files
-from fontsearch.captions.layout import SetCue, set_cue
+from fontsearch.captions.layout import SetCue, set_cue, stacked
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import has_ffmpeg, probe
 from fontsearch.captions.reporter import LOGGED, Reporter
@@ -57,6 +57,11 @@ def write_cues(
     recording = probe(Path(media)) if media and kind != ".json" and has_ffmpeg() else None
     if recording and not look.frame:
         look = replace(look, frame=recording.frame)
+    if recording and (late := sum(0 < recording.duration <= cue.start for cue in cues)):
+        reporter.note(
+            f"{media}: ends at {clock(recording.duration)}, before {late} of the {len(cues)} cues "
+            "start; check that the subtitles belong to it"
+        )
     shelf = Shelf(index or Index.open(), embeddable=kind in CARRY_FONTS)
     drawn = [
         _set(cue, at, shelf, look) for at, cue in enumerate(cues) if cue.font or kind != ".json"
@@ -93,7 +98,7 @@ def _images(
     destination.check_free(destination.path / name for name in [TIMING_LIST, *names])
     yield destination.path / TIMING_LIST, json_bytes([cue.cue for cue in cues], names)
     painter, progress = Painter(look), reporter.stage("Drawing")
-    for done, (name, cue) in enumerate(zip(names, cues, strict=True), 1):
+    for done, (name, cue) in enumerate(zip(names, stacked(cues, look), strict=True), 1):
         yield destination.path / name, painter.png(cue)
         progress(done, len(cues))
 
@@ -104,7 +109,10 @@ def _note_missing(cues: Sequence[SetCue], reporter: Reporter) -> None:
         for at, cue in enumerate(cues)
         if (
             characters := "".join(
-                missing(run.face.file.characters, run.text) for line in cue.lines for run in line
+                missing(run.face.file.characters, run.text)
+                for line in cue.lines
+                for run in line
+                if not run.face.draws(run.text)
             )
         )
     }

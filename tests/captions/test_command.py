@@ -10,7 +10,7 @@ from fontsearch.captions.media import probe
 from fontsearch.speech import Word
 
 CUES = [
-    {"start": 0, "end": 0.5, "lines": ["Hello."], "emotion": {"neutral": 1}},
+    {"start": 0.2, "end": 0.5, "lines": ["Hello."], "emotion": {"neutral": 1}},
     {"start": 0.5, "end": 1, "lines": ["Stop!"], "emotion": {"angry": 1}},
 ]
 AWKWARD = "it's, [a] 日本語: 100%d"
@@ -87,6 +87,7 @@ def test_mkv_copies_the_streams_and_attaches_the_fonts(caption, source, clip, ff
     assert caption(source, "--audio", video, "--out", "a.mkv").code == 0
     kinds = [stream.codec_type for stream in probe(Path("a.mkv")).streams]
     assert kinds == ["video", "audio", "subtitle", "attachment", "attachment"]
+    assert b"0:00:00.2" in ffmpeg("-i", "a.mkv", "-f", "ass", "-").stdout
     copy = ["-map", "0:v", "-c", "copy", "-f", "md5", "-"]
     assert ffmpeg("-i", "a.mkv", *copy).stdout == ffmpeg("-i", f"file:{video}", *copy).stdout
 
@@ -109,6 +110,12 @@ def test_no_audio_track(caption, source, clip):
     assert outcome.code == 1 and "mute.mp4: has no audio track" in outcome.err
     outcome = caption(source, "--audio", silent, "--out", "a.mp4")
     assert outcome.code == 0 and "mute.mp4: has no audio track" in outcome.err
+
+
+def test_cues_after_the_end_of_the_recording_are_reported(caption, clip):
+    Path("late.json").write_text(json.dumps({"cues": [CUES[0] | {"start": 60, "end": 61}]}))
+    outcome = caption("late.json", "--audio", clip("a.mp4"), "--out", "a.ass")
+    assert "a.mp4: ends at 00:00:01" in outcome.err
 
 
 def test_a_failed_ffmpeg_leaves_nothing(caption, source, clip, monkeypatch):
@@ -139,6 +146,7 @@ def test_an_input_is_never_overwritten(caption, source):
     ("options", "message"),
     [
         (["--out", "a.docx"], "is not a kind of output"),
+        (["--out", "-"], "is not a file's name"),
         (["--font", "Bangers"], "angry=Bangers"),
         (["--frame", "big"], "1080x1920"),
         (["--frame", "99999x10"], "has a side outside"),

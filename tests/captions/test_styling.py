@@ -31,6 +31,16 @@ def test_doubt_leads_to_the_quiet_font_and_leaves_the_probabilities(style, make_
     assert (cue.font, cue.emotion) == ("Plain", doubtful)
 
 
+def test_a_voice_that_is_angry_throughout_keeps_its_font(style, make_cues):
+    def heard(*chances):
+        cues = make_cues(*[("Go.", None)] * len(chances))
+        answers = [{"angry": p, "happy": (1 - p) / 2, "neutral": (1 - p) / 2} for p in chances]
+        return fonts(style(cues, audio="talk.wav", emotions=lambda *_: answers))
+
+    assert heard(0.9, 0.5, 0.9) == ["Rage"] * 3
+    assert heard(0.9, 0.5, 0.1) == ["Rage", "Plain", "Plain"]
+
+
 def test_a_sentence_keeps_one_font(style, make_cues):
     rows = [("I told you again and again, Mr.", "angry"), ("Lee,", "happy"), ("to stop.", "angry")]
     cues = make_cues(*rows, ("Thanks!", "happy"))

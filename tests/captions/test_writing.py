@@ -120,6 +120,14 @@ def test_no_line_leaves_the_frame(write, burn, make_cues, text, frame):
     assert min(left, top, frame[0] - right, frame[1] - bottom) >= 4
 
 
+def test_images_of_overlapping_cues_do_not_cover_each_other(write, make_cues):
+    cues = make_cues("One / two.", "Three.", "Four.")
+    cues[0].end = 3
+    folder = write(cues, "images")
+    first, second, third = (Image.open(folder / f"000{n}.png").getbbox() for n in (1, 2, 3))
+    assert second[3] <= first[1] and third[3] == pytest.approx(first[3], abs=2)
+
+
 def test_position_and_colour(write, make_cues):
     look = Look(frame=(480, 270), position="top", colour="ff0000", size=40)
     image = Image.open(write(make_cues("Hi"), "images", look) / "0001.png")
