@@ -1,0 +1,117 @@
+"""`fontsearch wrap`: break a file or a live stream into subtitle lines."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, cast
+
+import msgspec
+import typer
+
+from fontsearch.cli.console import printable
+from fontsearch.errors import FontsearchError
+from fontsearch.textfiles import MEGABYTE, read_text
+
+commands = typer.Typer()
+
+_FILE_LIMIT = 32 * MEGABYTE
+_PIECE = 4096
+
+
+class _Heard(msgspec.Struct):
+    text: str
+    pause: float | None = None
+    filler: bool = False
+    false_start: bool = False
+
+
+@commands.command()
+def wrap(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Text. Without it, standard input.")
+    ] = None,
+    lang: Annotated[
+        str | None, typer.Option(help="en, ja, or another code for a plain wrap. Default: detect.")
+    ] = None,
+    width: Annotated[
+        float | None, typer.Option(help="The longest line. Default: 42, or 20 in Japanese.")
+    ] = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Wait for each whole sentence, and break it better.")
+    ] = False,
+    jsonl: Annotated[
+        bool,
+        typer.Option("--jsonl", help="Read JSON lines with text, pause, filler and false_start."),
+    ] = False,
+) -> None:
+    """Break text into subtitle lines as it arrives."""
+    from fontsearch.linebreak import LineBreaker
+
+    breaker = LineBreaker(lang, width, whole=whole)
+    file = None if file == Path("-") else file
+    name = str(file or "standard input")
+    pieces = _pieces(file, name)
+    try:
+        for heard in _events(pieces, name) if jsonl else map(_Heard, pieces):
+            _show(
+                breaker.feed(
+                    heard.text,
+                    pause=heard.pause or 0,
+                    filler=heard.filler,
+                    false_start=heard.false_start,
+                )
+            )
+    finally:
+        # Ctrl-C or a bad byte must not swallow the words that had already arrived.
+        _show(breaker.flush())
+
+
+def _show(lines: list[str]) -> None:
+    if lines:
+        shown = map(printable, lines) if sys.stdout.isatty() else lines
+        sys.stdout.buffer.write("".join(f"{line}\n" for line in shown).encode())
+        sys.stdout.buffer.flush()
+
+
+def _pieces(file: Path | None, name: str) -> Iterator[str]:
+    """A saved file may be in any usual encoding. A pipe cannot wait for a guess, so it is UTF-8."""
+    if file and not (file.is_fifo() or file.is_char_device()):
+        text = read_text(file, _FILE_LIMIT)
+        yield from (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
+        return
+    decoder = codecs.getincrementaldecoder("utf-8-sig")()
+    with file.open("rb") if file else nullcontext(sys.stdin.buffer) as stream:
+        try:
+            while data := cast(io.BufferedReader, stream).read1(_PIECE):
+                if b"\0" in data:
+                    raise UnicodeError
+                yield decoder.decode(data)
+            yield decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise FontsearchError(
+                f"{name}: is not UTF-8 text; convert it, or name a saved file instead"
+            ) from error
+
+
+def _events(pieces: Iterator[str], name: str) -> Iterator[_Heard]:
+    for number, row in enumerate(_rows(pieces, name), 1):
+        try:
+            if row.strip():
+                yield msgspec.json.decode(row, type=_Heard)
+        except msgspec.DecodeError as error:
+            raise FontsearchError(
+                f'{name}, line {number}: {error}; each line must be like {{"text": "Hello "}}'
+            ) from error
+
+
+def _rows(pieces: Iterator[str], name: str) -> Iterator[str]:
+    rest = ""
+    for piece in pieces:
+        *rows, rest = (rest + piece).split("\n")
+        yield from rows
+        if len(rest) > MEGABYTE:
+            raise FontsearchError(f"{name}: has a line over the limit of 1 MB; split its text")
+    yield rest
