@@ -33,8 +33,12 @@ def write_pack(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray
     # One metadata key, because the library writes several in a random order.
     about = msgspec.json.encode({"kind": kind, "format": version, "crc32": checks}).decode()
     with replacing(path) as draft:
+        # The library writes a file that only its owner can read, whatever the umask says.
+        draft.touch()
+        mode = draft.stat().st_mode
         try:
             save_file(flat, draft, {"fontsearch": about})
+            draft.chmod(mode)
         except SafetensorError as error:
             raise OSError(str(error)) from error
 

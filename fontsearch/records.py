@@ -30,6 +30,8 @@ class FontFile(msgspec.Struct, omit_defaults=True, kw_only=True):
     fs_type: int = 0
     """The OS/2 table's embedding permissions."""
     look: Look | None = None
+    not_letters: bool = False
+    """It was seen to draw symbols, bars or nothing."""
 
 
 class Font(msgspec.Struct, omit_defaults=True, kw_only=True):

@@ -13,7 +13,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             # A pipe reports no size, so the read is bounded as well.
-            if path.stat().st_size <= limit and len(data := file.read(limit + 1)) <= limit:
+            size = path.stat().st_size if path.is_file() else limit
+            if size <= limit and len(data := file.read(size + 1)) <= limit:
                 return data
     except OSError as error:
         raise FontsearchError(

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from fontsearch.glyphs import VECTOR_SIZE
 from fontsearch.indexing import layout
 from fontsearch.indexing.entries import Entry, entries_of, look_weights, paper_tags
-from fontsearch.indexing.exclusions import Filtered, Tally, apply_exclusions
+from fontsearch.indexing.exclusions import Filtered, Tally, apply_exclusions, shows_no_letters
 from fontsearch.indexing.facets import facet_arrays
 from fontsearch.indexing.looks import Associations, anchor_arrays, read_associations
 from fontsearch.indexing.postings import flatten, table_arrays
@@ -105,6 +105,8 @@ def _method_arrays(entries: list[Entry], filtered: Filtered, about: layout.About
             if tag in filtered.scoring and tag not in seen
         }
         row.update((word_columns[word], weight) for word, weight in seen.items())
+        if shows_no_letters(entry.font):
+            row.clear()
         rows.append(list(row))
         weights.append(list(row.values()))
     arrays = table_arrays("paper", paper)

@@ -43,6 +43,8 @@ def apply_exclusions(fonts: list[Font], rules: Rules, known: Callable[[str], boo
     read = _tags_of(fonts)
     unreadable = {tag for tag in read if comparable(tag) in rules.unreadable}
     readable = [font for font in fonts if unreadable.isdisjoint(font.tags)]
+    # The paper knows only tags, so a font of symbols stays for its method if it has tags enough.
+    readable = [f for f in readable if len(f.tags) >= FEWEST_TAGS or not shows_no_letters(f)]
     left = _tags_of(readable)
     form = {tag for tag in left if comparable(tag) in rules.form}
     unknown = {tag for tag in left - form if not known(tag)}
@@ -65,6 +67,10 @@ def apply_exclusions(fonts: list[Font], rules: Rules, known: Callable[[str], boo
 
 def has_look(font: Font) -> bool:
     return any(file.look and len(file.look.tags) >= FEWEST_TAGS for file in font.files)
+
+
+def shows_no_letters(font: Font) -> bool:
+    return any(file.not_letters for file in font.files) and not has_look(font)
 
 
 def _tags_of(fonts: list[Font]) -> set[str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fontsearch.glyphs.vocabulary import WORDS
+from fontsearch.glyphs.vocabulary import CONFUSIONS, WORDS
 from fontsearch.packs import Arrays, json_array
 from fontsearch.storage import bundled
 from fontsearch.words import Vectors
@@ -35,7 +35,14 @@ def anchor_arrays(words: list[str], vectors: Vectors, associations: Associations
     kinship = np.eye(len(words), dtype=np.float32)
     ours, theirs = [columns[w] for w in WORDS if w in columns], [w in columns for w in WORDS]
     kinship[np.ix_(ours, ours)] = np.load(bundled("kinship.npy"))[np.ix_(theirs, theirs)]
+    confusions = [
+        (columns[feeling], columns[other])
+        for feeling, others in CONFUSIONS.items()
+        for other in others
+        if feeling in columns and other in columns
+    ]
     return {
+        "confusions": np.array(confusions, np.int64).reshape(-1, 2),
         "anchors.names": json_array(list(anchors)),
         "anchors.vectors": np.rint(unit * 127 / np.abs(unit).max(initial=1e-9)).astype(np.int8),
         "anchors.weights": np.rint(weights * 100).astype(np.uint8),

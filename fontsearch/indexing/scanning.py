@@ -28,9 +28,8 @@ class Scan(msgspec.Struct):
 
     key: str
     faces: list[Font]
-    """A record for each style of letters."""
+    """A record for each style."""
     problems: list[str]
-    not_letters: bool = False
 
 
 def scan_files(
@@ -47,7 +46,7 @@ def scan_files(
         with cache_path.open("ab") as log:
             for done, scan in enumerate(_scan_all(changed, folder, copy), 1):
                 cache[scan.key] = scan
-                if scan.faces or scan.not_letters:
+                if scan.faces:
                     log.write(_line(scan))
                 progress(done, len(changed))
     return {path: cache[key] for path, key in keys.items()}
@@ -96,11 +95,10 @@ def _scan(job: tuple[Path, str], folder: Path, copy: bool) -> Scan:
     stored: dict[bytes, str] = {}
     for face in reading.faces:
         try:
-            look = predict_look(face.data, face.file)
+            file = replace(face.file, look=predict_look(face.data, face.file))
         except NotLettersError as error:
             scan.problems.append(f"{face.source}: {error}")
-            scan.not_letters = True
-            continue
+            file = replace(face.file, not_letters=True)
         place = face.file.path
         if not place or (copy and not path.is_relative_to(folder)):
             if face.data not in stored:
@@ -114,7 +112,7 @@ def _scan(job: tuple[Path, str], folder: Path, copy: bool) -> Scan:
                 commercial=face.commercial,
                 copyright=face.copyright,
                 scripts=face.scripts,
-                files=[replace(face.file, path=place, look=look)],
+                files=[replace(file, path=place)],
             )
         )
     scan.problems = list(dict.fromkeys(scan.problems))

@@ -99,7 +99,7 @@ def _distinct_styles(files: Iterable[FontFile]) -> list[FontFile]:
 
 def _look_alike(first: FontFile, second: FontFile) -> bool:
     vectors = [file.look.vector for file in (first, second) if file.look]
-    return sum(a * b for a, b in zip(*vectors, strict=True)) > 0.95
+    return len(vectors) == 2 and sum(a * b for a, b in zip(*vectors, strict=True)) > 0.95
 
 
 def with_looks(fonts: list[Font], folder: Path, listener: Listener) -> list[Font]:
@@ -111,26 +111,21 @@ def with_looks(fonts: list[Font], folder: Path, listener: Listener) -> list[Font
         if file.path and not file.look and Path(file.path).is_file()
     ]
     scans = _scan(list(dict.fromkeys(unread)), folder, listener, copy=True)
-    completed = (_complete(font, scans, folder, listener) for font in fonts)
-    return [font for font in completed if font]
+    return [_complete(font, scans, folder, listener) for font in fonts]
 
 
-def _complete(
-    font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Listener
-) -> Font | None:
+def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Listener) -> Font:
     if not any(file.path for file in font.files):
         return font
-    files, faces, not_letters = [], [], False
+    files: list[FontFile] = []
+    faces: list[Font] = []
     for file in font.files:
         if file.path and not file.look and (scan := scans.get(Path(file.path))):
-            not_letters |= scan.not_letters
             fresh = [face for face in scan.faces if face not in faces]
             faces += fresh
             files += [replace(face.files[0], url=file.url) for face in fresh]
         else:
             files.append(replace(file, path=_stored(file.path, folder, listener)))
-    if not_letters and not any(file.look for file in files):
-        return None
     if faces:
         # The record's own terms stand; the file's fill the gaps.
         font = join(

@@ -7,6 +7,7 @@ a and b shrink as the phrase contradicts the emotion. A font's tag then scores
 s(tag) * its weight * the font's harmony with every part of the query.
 """
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,9 +32,13 @@ LABELS = {
 JOINT_SHARE, OWN_SHARE = 0.5, 0.4
 """a and b, for a phrase that does not contradict the emotion."""
 LEAST_SAY = 0.15
-HARMONY_POWER = 1.5
-PHRASE_HARMONY = 0.4
-"""The phrase's part in harmony, beside the emotions."""
+LOOK_CLASH, MEANING_CLASH = 3.0, 8.0
+"""How fast that say falls as the looks, or else the word vectors, point apart."""
+ENOUGH_FEELING, FEELING_POWER = 0.38, 4.0
+"""Harmony levels off past this fit, so that the phrase chooses among fonts that have the feeling."""
+MIXTURE_POWER = 3.0
+"""How closely a font's own mixture of feelings must match the one asked for."""
+REFUSAL_POWER = 1.5
 UNSEEN_FIT = 0.6
 """How well a font is taken to fit while its letters are unseen and its tags say nothing."""
 SAYS_SO = 0.45
@@ -46,16 +51,23 @@ class _Emotion(NamedTuple):
     direction: Vector | None
     relevance: Scores
 
+    @property
+    def key(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(term.words for term in self.terms)
+
 
 class DefaultScorer:
     def __init__(self, meanings: Meanings, table: TagTable, looks: Impressions | None) -> None:
         self._meanings, self._table, self._looks = meanings, table, looks
         self._emotion = lru_cache(128)(self._read_emotion)
+        self._feeling = lru_cache(32)(self._find_feeling)
         self._log_fit = lru_cache(128)(self._find_log_fit)
 
     def score(self, queries: Sequence[Asked]) -> tuple[Scores, Scores | None]:
         """Tag scores, and each entry's harmony if any query needs it."""
         phrases = [_split(self._meanings.vectors.terms(phrase or "")) for _, phrase in queries]
+        if self._looks:
+            phrases = [(self._looks.join_pairs(wanted), refused) for wanted, refused in phrases]
         directions = [_direction(wanted) for wanted, _ in phrases]
         scores = self._relevance([wanted for wanted, _ in phrases], directions)
         factors = None
@@ -112,8 +124,13 @@ class DefaultScorer:
         """From 1, for a phrase that suits the emotion or is indifferent, down to LEAST_SAY."""
         clash = 0.0
         for emotion, share in emotions:
-            if direction is not None and emotion.direction is not None:
-                clash -= share * 4 * float(direction.dot(emotion.direction))
+            if self._looks:
+                leaning = self._looks.of(emotion.terms[0].words).leaning
+                looks = [self._looks.of(term.words) for term in wanted]
+                agreement = sum(leaning.dot(each.shares) for each in looks) / len(looks)
+                clash -= share * LOOK_CLASH * float(agreement)
+            elif direction is not None and emotion.direction is not None:
+                clash -= share * MEANING_CLASH * float(direction.dot(emotion.direction))
         return min(1.0, max(LEAST_SAY, 1 - clash))
 
     def _harmonise(
@@ -126,20 +143,31 @@ class DefaultScorer:
         """A weighted geometric mean of fits: a font must have some of everything asked for."""
         if self._looks is None:
             return
-        phrase_part = PHRASE_HARMONY * say if emotions else 1.0
-        total = sum(share for _, share in emotions)
-        parts = [(wanted, phrase_part)]
-        parts += [(each.terms, share / total * (1 - phrase_part)) for each, share in emotions]
         logs = np.zeros_like(factors)
-        for terms, share in parts:
-            for term in terms:
-                logs += HARMONY_POWER * share / len(terms) * self._log_fit(term.words)
-        np.exp(logs, out=factors)
+        for term in wanted:
+            logs += (1 + say) / 2 / len(wanted) * self._log_fit(term.words)
+        total = sum(share for _, share in emotions)
+        mixture = [(self._feeling(each.key), share / total) for each, share in emotions]
+        for (_, _, enough), share in mixture:
+            logs += share * enough
+        if len(mixture) > 1:
+            # The Kullback-Leibler divergence of the font's mixture from the one asked for.
+            first, *others = (fit for (fit, _, _), _ in mixture)
+            logs -= MIXTURE_POWER * np.log(sum(others, first))
+            for (_, log_fit, _), share in mixture:
+                logs += MIXTURE_POWER * share * (log_fit - math.log(share))
+        np.exp(np.minimum(logs, 0), out=factors)
+
+    def _find_feeling(self, key: tuple[tuple[str, ...], ...]) -> tuple[Scores, Scores, Scores]:
+        """Each entry's fit to an emotion, its logarithm, and the logarithm of its harmony."""
+        fit = np.mean([self._fit(words, UNSEEN_FIT) for words in key], axis=0)
+        enough = np.tanh(fit / ENOUGH_FEELING) / math.tanh(1 / ENOUGH_FEELING)
+        return fit, np.log(fit), FEELING_POWER * np.log(enough)
 
     def _refuse(self, scores: Scores, factors: Scores, refused: list[Term]) -> None:
         for term in refused:
             scores *= 1 - np.minimum(self._relevance([[term]], [_direction([term])])[0], 1)
-            factors *= (1 - 0.9 * self._fit(term.words, unseen=0)) ** HARMONY_POWER
+            factors *= (1 - 0.9 * self._fit(term.words, unseen=0)) ** REFUSAL_POWER
 
     def _opposite(self, refused: list[Term]) -> Scores:
         """With nothing else to go by, "not formal" asks for what is least like it."""

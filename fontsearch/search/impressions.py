@@ -8,23 +8,24 @@ import numpy as np
 
 from fontsearch.packs import Pack
 from fontsearch.search.ranking import Scores
-from fontsearch.words import Vectors
+from fontsearch.words import Term, Vectors
 
 NEIGHBOURS = 8
 NEIGHBOUR_FOCUS = 10.0
 """How sharply an unlisted word prefers its nearest anchors."""
-SURE_FROM = 0.5
+SURE_FROM = 0.65
 """The cosine to the nearest anchor from which a borrowed look is trusted in full."""
 KIN_SHARE = 0.5
 """The most that a tag can earn by merely tending to go with the ones asked for."""
 LEAST_FIT = 0.1
+CONFUSION_COST = 0.7
 
 
 class Impression(NamedTuple):
-    called: Scores
-    """How strongly the word calls for each predicted tag, from 0 to 1."""
+    shares: Scores
+    """How much the word calls for each predicted tag. They sum to 1."""
     relevance: Scores
-    """The same, with a share for kindred tags."""
+    """From 0 to 1, with something for kindred tags too."""
     leaning: Scores
     """Each tag's correlation with the look, from -1 to 1."""
     sureness: float
@@ -39,10 +40,21 @@ class Impressions:
         self._anchors = dict(zip(names, range(len(names)), strict=True))
         self._anchor_weights = pack["anchors.weights"]
         self._kinship = pack["kinship"]
+        self._confusions = pack["confusions"].tolist()
         self._weights = pack["looks.weights"]
         self.entries = pack["looks.entries"]
         self.size = len(self._kinship)
         self.of = lru_cache(256)(self._impression)
+
+    def join_pairs(self, terms: list[Term]) -> list[Term]:
+        """Two words that are listed together, such as "heavy metal", become one term."""
+        joined: list[Term] = []
+        for term in terms:
+            if joined and (pair := f"{joined[-1].words[0]} {term.words[0]}") in self._anchors:
+                joined[-1] = Term(pair, (pair,), self._vectors.mean(pair))
+            else:
+                joined.append(term)
+        return joined
 
     def _impression(self, words: tuple[str, ...]) -> Impression:
         """Of one word, or of the English glosses of a Japanese one, which come best first."""
@@ -57,9 +69,14 @@ class Impressions:
         relevance = np.maximum(called, KIN_SHARE * np.maximum(leaning, 0) ** 2) * sureness
         used = called.nonzero()[0]
         fit = called[used] @ self._weights[used]
+        for feeling, other in self._confusions:
+            if called[feeling] and not called[other]:
+                fit *= 1 - CONFUSION_COST * called[feeling] * self._weights[other] ** 2
         # Against the best font that there is, but a poor best is not made out to be perfect.
         fit *= (1 - LEAST_FIT) / max(fit.max(), 0.4 * called.sum(), 1e-9)
-        return Impression(called, relevance, leaning, sureness, fit + LEAST_FIT)
+        return Impression(
+            called / max(called.sum(), 1), relevance, leaning, sureness, fit + LEAST_FIT
+        )
 
     def _calls(self, word: str) -> tuple[Scores, float]:
         if word in self._anchors:

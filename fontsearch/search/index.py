@@ -1,5 +1,6 @@
 """The index: open it once, then search it from any number of threads."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from os import PathLike
@@ -16,7 +17,7 @@ from fontsearch.search.impressions import Impressions
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.paper import Asked, PaperScorer
 from fontsearch.search.queries import Filters, Query, check_length, normalised
-from fontsearch.search.ranking import Allowed, Ranking, Scores, TagTable
+from fontsearch.search.ranking import MOST_PAIRS, MOST_ROWS, Allowed, Ranking, Scores, TagTable
 from fontsearch.search.store import Store
 from fontsearch.search.variety import VARIED_PLACES, Designs
 from fontsearch.words import Vectors
@@ -25,8 +26,7 @@ if TYPE_CHECKING:
     from fontsearch.search.neighbours import Neighbours
 
 METHODS = ("default", "paper")
-QUERIES_AT_ONCE = 48
-ENTRIES_AT_ONCE = 8_000_000
+MOST_THREADS = 4
 NO_FILTERS = Filters()
 
 
@@ -104,13 +104,23 @@ class Index:
             if isinstance(query, Mapping):
                 query, options = _unpack(options, **query)
             groups.setdefault(options, {})[number] = _checked(*query)
-        results: dict[int, list[Hit]] = {}
-        step = max(1, min(QUERIES_AT_ONCE, ENTRIES_AT_ONCE // len(self._store.families)))
-        for options, group in groups.items():
-            numbers, asked = list(group), list(group.values())
-            for start in range(0, len(asked), step):
-                found = self._search(asked[start : start + step], *options)
-                results.update(zip(numbers[start : start + step], found, strict=True))
+        step = max(1, min(MOST_ROWS, MOST_PAIRS // len(self._store.families)))
+        batches = [
+            (options, dict(items[start : start + step]))
+            for options, group in groups.items()
+            for items in [list(group.items())]
+            for start in range(0, len(items), step)
+        ]
+        from concurrent.futures import ThreadPoolExecutor
+
+        # Most of a batch's time is spent inside NumPy, which lets other threads run.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            found = pool.map(lambda batch: self._search([*batch[1].values()], *batch[0]), batches)
+            results = {
+                number: hits
+                for (_, batch), lists in zip(batches, found, strict=True)
+                for number, hits in zip(batch, lists, strict=True)
+            }
         return [results[number] for number in range(len(results))]
 
     def similar(self, name: str, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:

@@ -7,7 +7,7 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from PIL.ImageFont import FreeTypeFont
 
 from fontsearch.errors import FontsearchError, UsageError
@@ -23,7 +23,7 @@ from fontsearch.words.phrases import has_japanese
 
 MOST_FONTS = 100
 WIDTH, MARGIN, GUTTER = 1600, 88, 64
-LINE_HEIGHT, SMALLEST_LINE, MOST_LINES = 112, 60, 4
+LINE_HEIGHT, SMALLEST_LINE, MOST_LINES = 104, 60, 4
 PAPER, INK, GREY, RULE, ACCENT = "#fbf9f5", "#1b1a18", "#77726a", "#e6e1d7", "#b4462b"
 
 _LEFT, _RIGHT = MARGIN + GUTTER, WIDTH - MARGIN
@@ -113,7 +113,9 @@ def _letters(hit: Hit, text: str | None) -> tuple[Image.Image, str]:
             pass
     mask = Image.new("L", (WIDTH - _LEFT + _BLEED, LINE_HEIGHT))
     if stored := specimens.specimen(hit.font, file):
-        picture = ImageOps.invert(Image.open(BytesIO(stored)).convert("L"))
+        picture = ImageOps.invert(Image.open(BytesIO(stored)).convert("L")).filter(
+            ImageFilter.SMOOTH
+        )
         picture.thumbnail((_ROOM, LINE_HEIGHT), Image.Resampling.LANCZOS)
         mask.paste(picture, (_BLEED - 9, (LINE_HEIGHT - picture.height) // 2))
         return mask, "sample, not on disk" if text else "not on disk"

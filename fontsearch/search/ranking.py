@@ -24,6 +24,10 @@ FEW_ENTRIES = 150
 # Tag scores lie within -2 and 2. As integers they sort together with the entry that holds them.
 _UNIT = 2.0**29
 _SLACK = 1e-6
+# A row, a score and a place share 63 bits.
+_PLACE_BITS = 23
+MOST_ROWS, MOST_PAIRS = 64, 1 << _PLACE_BITS
+"""What one call of `rank` can take: queries, and queries times entries."""
 
 
 class Ranking(NamedTuple):
@@ -75,10 +79,12 @@ class TagTable:
             few = allowed.entries[self._counts[allowed.entries] > 0]
             rows = np.arange(len(scores)).repeat(len(few))
             return self._best(scores, factors, rows, np.tile(few, len(scores)), depth)
-        bounds = scores.take(self._block_tags, axis=1)
+        bounds = scores.take(self._block_tags, axis=1, mode="wrap")
         if self._block_weights is not None:
             bounds *= self._block_weights
-        blocks = int(max(FIRST_PAIRS, 2 * depth) / self._block_size) + 1
+        # A round costs a lone query some sixty calls into NumPy, but a batch shares that cost.
+        pairs = FIRST_PAIRS if len(scores) == 1 else FIRST_PAIRS // 2
+        blocks = int(max(pairs, 2 * depth) / self._block_size) + 1
         return self._widen(scores, factors, allowed, depth, bounds, blocks, None)
 
     def _widen(
@@ -155,21 +161,26 @@ class TagTable:
             products *= self._weights.take(places)
         products *= _UNIT
         bases = ends << 32
-        keys = bases.repeat(counts) + products.astype(np.int64)
+        keys = bases.repeat(counts)
+        keys += products.astype(np.int64)
         keys.sort()
         # Six times equation (4), in whole numbers, so that equal tags give equal scores.
-        sixfold = (keys.take(ends - _LAST_THREE) - bases).T @ _SIXFOLD
-        totals = sixfold * (1 / (6 * _UNIT))
+        sixfold = _SIXFOLD.dot(keys.take(ends - _LAST_THREE) - bases)
         if factors is not None:
-            totals *= factors[rows, entries]
+            sixfold = (sixfold * factors[rows, entries]).astype(np.int64)
+        # Sorting whole numbers is several times faster than finding the order that sorts them.
+        order = ((rows << 34) - sixfold << _PLACE_BITS) + np.arange(len(rows))
+        order.sort()
+        order &= (1 << _PLACE_BITS) - 1
         if len(scores) == 1:
-            order = (-totals).argsort(kind="stable")[:depth]
-            return [Ranking(entries.take(order).tolist(), totals.take(order).tolist())]
-        order = np.lexsort((-totals, rows.astype(np.int16)))
-        edges = rows.searchsorted(np.arange(len(scores) + 1)).tolist()
-        entries, totals = entries.take(order), totals.take(order)
-        spans = (slice(start, min(start + depth, end)) for start, end in pairwise(edges))
-        return [Ranking(entries[span].tolist(), totals[span].tolist()) for span in spans]
+            order, ends_of_rows = order[:depth], [depth]
+        else:
+            order = order[
+                np.arange(len(rows)) - rows.searchsorted(np.arange(len(scores)))[rows] < depth
+            ]
+            ends_of_rows = np.bincount(rows[order], minlength=len(scores)).cumsum().tolist()
+        best, totals = entries.take(order).tolist(), (sixfold.take(order) / (6 * _UNIT)).tolist()
+        return [Ranking(best[a:b], totals[a:b]) for a, b in pairwise([0, *ends_of_rows])]
 
 
 _LAST_THREE = np.array([[1], [2], [3]])

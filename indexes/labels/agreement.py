@@ -1,0 +1,39 @@
+"""Report how well the two independent labelling passes agree.
+
+python -m indexes.labels.agreement
+"""
+
+from statistics import mean
+
+from scipy.stats import spearmanr
+
+from fontsearch.glyphs.vocabulary import SCALES
+from indexes.labels.labels import FOLDER, Label, first_pass, read_labels
+
+Pairs = list[tuple[Label, Label]]
+
+
+def scale_correlations(pairs: Pairs) -> dict[str, float]:
+    return {
+        scale: spearmanr([(a.scales[place], b.scales[place]) for a, b in pairs]).statistic
+        for place, scale in enumerate([*SCALES, "legibility"])
+    }
+
+
+def theme_f1(pairs: Pairs) -> float:
+    shared = sum(len(a.themes.keys() & b.themes.keys()) for a, b in pairs)
+    return 2 * shared / sum(len(a.themes) + len(b.themes) for a, b in pairs)
+
+
+def main() -> None:
+    first, second = first_pass(), read_labels(FOLDER / "second-pass.txt")
+    pairs = [(first[n], label) for n, label in second.items() if label.scales and first[n].scales]
+    scales = scale_correlations(pairs)
+    print(
+        f"{len(pairs)} specimens: mean Spearman {mean(scales.values()):.2f}, theme F1 {theme_f1(pairs):.2f}"
+    )
+    print(", ".join(f"{scale} {value:.2f}" for scale, value in scales.items()))
+
+
+if __name__ == "__main__":
+    main()
