@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -115,13 +116,14 @@ def time_crawls(data: Path, limit: int) -> None:
 
 def time_reading(data: Path) -> None:
     from fontTools.ttLib import TTFont
-    from PIL.ImageFont import truetype
+    from PIL.ImageFont import Layout, truetype
 
     from fontsearch.fontfiles.reading import font_paths, read_path
+    from fontsearch.storage import bundled
 
     def plainly(path: Path) -> object:
         with TTFont(path) as tables, path.open("rb") as file:
-            font = truetype(file, 32)
+            font = truetype(file, 32, layout_engine=Layout.BASIC)
             drawn = [point for point in tables.getBestCmap() if font.getmask(chr(point)).getbbox()]
             return tables["name"].getBestFamilyName(), tables["OS/2"].usWeightClass, drawn
 
@@ -129,16 +131,21 @@ def time_reading(data: Path) -> None:
         "fontTools, drawing each glyph": plainly,
         "fontfiles.reading": read_path,
     }
-    paths = list(font_paths(data / "google-fonts"))[::FONT_SAMPLE]
-    print(f"\n{f'CPU ms a font, of {len(paths)}':30}{'median':>8}{'mean':>8}")
-    for name, read in readers.items():
-        read(paths[0])
-        times = []
-        for path in paths:
-            began = time.process_time()
-            read(path)
-            times.append(1000 * (time.process_time() - began))
-        print(f"{name:30}{statistics.median(times):8.1f}{statistics.mean(times):8.1f}")
+    for label, folder in {
+        "ASCII fonts": data / "google-fonts",
+        "bundled fonts": bundled(""),
+    }.items():
+        paths = list(font_paths(folder))[::FONT_SAMPLE]
+        print(f"\n{f'CPU ms, {len(paths)} {label}':30}{'median':>8}{'mean':>8}")
+        for name, read in readers.items():
+            read(paths[0])
+            times = []
+            for path in paths:
+                began = time.process_time()
+                with suppress(OSError):  # Plain Pillow cannot draw one of the fonts.
+                    read(path)
+                times.append(1000 * (time.process_time() - began))
+            print(f"{name:30}{statistics.median(times):8.1f}{statistics.mean(times):8.1f}")
 
 
 def main() -> None:

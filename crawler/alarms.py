@@ -1,6 +1,7 @@
 """Tell a few bad pages from a site that has shut the crawl out or changed its markup."""
 
 from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 from fontsearch import storage
@@ -23,10 +24,17 @@ class Refusals:
     def __init__(self) -> None:
         self._fresh: defaultdict[str, list[Failure]] = defaultdict(list)
         self._repeated: defaultdict[str, list[Failure]] = defaultdict(list)
+        self._turns = count()
+        self._turn_of: dict[str, int] = {}
+
+    def sent(self, task: Task) -> None:
+        self._turn_of[task.url] = next(self._turns)
 
     def answered(self, task: Task) -> None:
-        self._fresh.pop(task.kind, None)
-        self._repeated.pop(task.kind, None)
+        # A slow answer does not excuse the refusal of requests that were sent after it.
+        turn = self._turn_of[task.url]
+        for runs in (self._fresh, self._repeated):
+            runs[task.kind] = [each for each in runs[task.kind] if self._turn_of[each.url] > turn]
 
     def refused(self, task: Task, failure: Failure, again: bool) -> None:
         # Pages that failed before are tried together, so a run of them must not stop the crawl.

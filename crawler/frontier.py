@@ -14,6 +14,8 @@ _LOOK_AHEAD = 4
 # Some sites answer any page number with their last page.
 _STALE_PAGES = 5
 _WALKS = 3
+# The next listing page is asked for while there are still fonts to keep the crawl busy.
+_RESERVE = 8
 
 Kind = Literal["listing", "font", "file"]
 
@@ -33,6 +35,7 @@ class Frontier:
         self.collected: set[str] = set()
         self.expected = limit
         self._claimed = 0
+        self._reading = False
         self._files: deque[Task] = deque()
         self._fonts: deque[Task] = deque()
         self._second_tries: deque[Task] = deque()
@@ -48,15 +51,18 @@ class Frontier:
         self._shifted = self._grew = True
 
     def take(self) -> Task | None:
-        """Files first and listings last, so that a stopped crawl holds whole fonts."""
+        """Files go first, so that a stopped crawl holds whole fonts."""
         if self._files:
             return self._files.popleft()
-        if len(self.collected) + self._claimed >= self._limit:
-            return None
-        if self._fonts:
+        room = self._limit - len(self.collected) - self._claimed
+        # One listing page at a time keeps the fonts in order, so a limit takes the first ones.
+        if self._listings and not self._reading and len(self._fonts) < min(room, _RESERVE):
+            self._reading = True
+            return Task("listing", self._listings.popleft())
+        if self._fonts and room > 0:
             self._claimed += 1
             return self._fonts.popleft()
-        return Task("listing", self._listings.popleft()) if self._listings else None
+        return None
 
     def refill(self) -> bool:
         """With nothing left to take or in flight, queue the next round. False if there is none."""
@@ -86,6 +92,7 @@ class Frontier:
         return next((each for each in self._ledger.failures() if each.url == furthest), None)
 
     def add_listing(self, url: str, listing: Listing) -> None:
+        self._reading = False
         slugs = {font.id for font in listing.entries}
         # An entry met twice has moved down, so another has moved up to a page already read.
         self._shifted |= bool(slugs & self._met)
@@ -125,6 +132,7 @@ class Frontier:
     def add_failure(self, task: Task, failure: Failure) -> None:
         self._ledger.save_failure(failure)
         self._claimed -= task.kind == "font"
+        self._reading &= task.kind != "listing"
 
     def _queue(self, entry: Entry) -> None:
         self._listed.add(entry.listed.id)

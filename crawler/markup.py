@@ -44,7 +44,7 @@ class Markup:
     def _translate(self, field: str) -> list[str]:
         try:
             return [HTMLTranslator().css_to_xpath(css) for css in self.css[field]]
-        except (SelectorError, TypeError) as error:
+        except SelectorError as error:
             raise UsageError(
                 f"{self.source}: {field} is not a CSS selector ({error}); "
                 "select elements, without ::text or ::attr"
@@ -57,5 +57,7 @@ def _fields(tables: dict[str, Any], prefix: str = "") -> dict[str, list[str]]:
         if isinstance(value, dict):
             fields |= _fields(value, f"{prefix}{key}.")
         else:
-            fields[prefix + key] = value if isinstance(value, list) else [value]
+            listed = value if isinstance(value, list) else [value]
+            # A selector copied from a web page may hold no-break spaces.
+            fields[prefix + key] = [" ".join(str(css).split()) for css in listed]
     return fields

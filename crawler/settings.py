@@ -39,8 +39,8 @@ DOWNLOADER_MIDDLEWARES = {
 }
 # Requests come from the frontier, not from the page whose callback happens to send them, so they
 # have no referrer and no depth, and none may be dropped on the way.
+REFERRER_POLICY = "no-referrer"
 SPIDER_MIDDLEWARES = {
-    "scrapy.spidermiddlewares.referer.RefererMiddleware": None,
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
     "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
 }

@@ -108,6 +108,7 @@ class FontSpider(Guest):
         while self._in_flight < together and not self.stopping:
             if task := self.frontier.take():
                 self._in_flight += 1
+                self._refusals.sent(task)
                 yield Request(
                     task.url,
                     errback=self._on_error,

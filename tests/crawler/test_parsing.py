@@ -78,3 +78,8 @@ def test_a_wrong_selector_file_names_its_fault(tmp_path, text, cause):
     (tmp_path / "mine.toml").write_text(text, encoding="utf-16")
     with pytest.raises(UsageError, match=cause):
         Markup(tmp_path / "mine.toml")
+
+
+def test_an_override_replaces_only_its_field(tmp_path):
+    (tmp_path / "mine.toml").write_text('font.tags = "ul\u00a0a"', encoding="utf-8-sig")
+    assert Markup(tmp_path / "mine.toml").css == MARKUP.css | {"font.tags": ["ul a"]}

@@ -51,7 +51,8 @@ def test_the_limit_takes_the_first_fonts_and_can_be_raised(site, crawl, records)
     assert set(records()) == {f"family-{n}" for n in range(5)}
     assert len(site.paths()) == 1 + 1 + 5
     crawl(limit=20)
-    assert len(records()) == len(site.paths("-font.html")) == 20
+    assert set(records()) == {f"family-{n}" for n in range(20)}
+    assert len(site.paths("-font.html")) == 20
 
 
 def test_each_listing_has_its_own_limit(site, crawl, records):
