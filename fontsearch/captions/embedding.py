@@ -5,16 +5,15 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from io import BytesIO
-from typing import NamedTuple
-
-from fontTools import subset
-from fontTools.ttLib import TTFont
+from typing import TYPE_CHECKING, NamedTuple
 
 from fontsearch.captions.layout import SetCue
 from fontsearch.captions.look import ASCENT, DESCENT
 from fontsearch.captions.typeface import Typeface, unwanted_features
-from fontsearch.captions.woff2 import unpack_lazily
 from fontsearch.errors import FontsearchError
+
+if TYPE_CHECKING:
+    from fontTools.ttLib import TTFont
 
 # Copyright, trademark, maker, designer, licence and its address.
 _CREDITS = [0, 7, 8, 9, 13, 14]
@@ -45,6 +44,9 @@ def subsets(cues: Sequence[SetCue], *, web: bool = False) -> dict[Typeface, Subs
 
 
 def _subset(face: Typeface, text: str, web: bool) -> Subset:
+    # fontTools is slow to import, and JSON, SRT and PNG do without it.
+    from fontTools.ttLib import TTFont
+
     identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{text}"
     family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
     try:
@@ -70,7 +72,11 @@ def _subset(face: Typeface, text: str, web: bool) -> Subset:
     return Subset(family, saved.getvalue(), suffix)
 
 
-def _cut(font: TTFont, face: Typeface, text: str) -> None:
+def _cut(font: "TTFont", face: Typeface, text: str) -> None:
+    from fontTools import subset
+
+    from fontsearch.captions.woff2 import unpack_lazily
+
     unpack_lazily(font)
     options = subset.Options(
         name_IDs=_CREDITS, hinting=False, notdef_outline=True, legacy_kern=True
@@ -95,7 +101,7 @@ def _cut(font: TTFont, face: Typeface, text: str) -> None:
                 table.cmap.setdefault(ord(char), table.cmap[ord(" ")])
 
 
-def _rename(font: TTFont, face: Typeface, family: str) -> None:
+def _rename(font: "TTFont", face: Typeface, family: str) -> None:
     names = {1: family, 2: "Regular", 3: family, 4: family, 6: family}
     names[10] = f"A subset of {face.font.name} for captions."
     for number, stated in ((0, face.font.copyright), (13, face.font.license)):
@@ -108,7 +114,7 @@ def _rename(font: TTFont, face: Typeface, family: str) -> None:
         font["CFF "].cff.fontNames = [family]
 
 
-def _level(font: TTFont, face: Typeface) -> None:
+def _level(font: "TTFont", face: Typeface) -> None:
     """Give the font the common line, and call it regular so that no player makes it bolder.
 
     ASS sizes a font by its line and not by its em, so one ASS size then suits every font.

@@ -19,7 +19,7 @@ MOST_EMOTIONS = 4
 _SURE = {"text": 0.6, "voice": 0.6, "given": 0.5, "corrected": 0.4}
 _SURE_OF_MOOD = 0.4
 _CERTAIN = 0.99
-_VOTERS, _SHORTLIST, _FINALISTS = 24, 16, 3
+_VOTERS, _SHORTLIST, _FINALISTS = 12, 8, 4
 _DRAWBACK, _CLOSE, _WIDE = 0.3, 0.7, 1.15
 _QUIET_LOOK = "plain sans serif"
 
@@ -152,9 +152,13 @@ class _Palette:
         text = _text(group)
         if pinned := self._pinned(role, text):
             return pinned
-        fonts = self._fonts[role, square]
         if (own := self._unchanged(group[0])) and own.draws(text):
             return own
+        if not any(f.draws(text) for f in self._fonts[role, square]) and self._ill_served(
+            role, square, text
+        ):
+            role = QUIET
+        fonts = self._fonts[role, square]
         # When no font draws it all, the rest is borrowed from another font, a character at a time.
         for wanted in (text, _letters(text), ""):
             face = next((f for f in fonts if f.draws(wanted)), None)
@@ -190,6 +194,14 @@ class _Palette:
         able = [face for face in faces if face.draws(_letters(text))]
         return min(able, key=lambda face: face.draws("あ") != is_square(text), default=None)
 
+    def _ill_served(self, role: str, square: bool, text: str) -> bool:
+        """Whether the few fonts that draw `text` show nothing of the emotion, as with a ♪."""
+        able, best = (
+            max(self._shelf.search({role: 1.0}, None, wanted, square).values(), default=None)
+            for wanted in (text, _letters(text))
+        )
+        return able is not None and best is not None and able < best / 2
+
     def _first_choice(self, role: str, square: bool) -> list[Typeface]:
         """Of the best few, one that needs no spare."""
         finalists = self._finalists(role, square, "あ" if square else "")
@@ -209,10 +221,9 @@ class _Palette:
             for face, score in found.items():
                 # The Latin letters of a Japanese font are an afterthought.
                 drawbacks = (face.font.id in taken) + (face.draws("あ") != square)
-                scores[face] += score * _DRAWBACK**drawbacks
+                scores[face] += score * face.legibility * _DRAWBACK**drawbacks
         best = sorted(scores, key=lambda face: -scores[face])[:_FINALISTS]
-        # A wide font would force new breaks or smaller text on most of its cues.
-        fair = {face: scores[face] / max(1, face.breadth / _WIDE) ** 3 for face in best}
+        fair = {face: scores[face] * _comfort(face, role) for face in best}
         close = [face for face in best if fair[face] >= _CLOSE * max(fair.values())]
         return sorted(close or best, key=lambda face: -fair[face])
 
@@ -221,6 +232,11 @@ class _Palette:
         pinned = {name for other, names in self._pins.items() if other != role for name in names}
         chosen = (fonts for (other, _), fonts in self._fonts.items() if other != role)
         return pinned | {face.font.id for fonts in chosen for face in fonts}
+
+
+def _comfort(face: Typeface, role: str) -> float:
+    """A wide font forces new breaks or smaller text, and a thin one tires in the long run."""
+    return (0.85 if role == QUIET and face.thin else 1) / max(1.0, face.breadth / _WIDE) ** 3
 
 
 def _no_fonts() -> FontsearchError:

@@ -41,6 +41,7 @@ class Typeface:
     def __init__(self, font: Font, file: FontFile, square: bool) -> None:
         self.font, self.file, self.square = font, file, square
         self.path = Path(file.path or "")
+        self.legibility = file.look.legibility if file.look else 1.0
         self._drawn: set[str] = set()
         self._advances: dict[str, float] = {}
 

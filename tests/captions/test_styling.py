@@ -69,6 +69,11 @@ def test_the_font_draws_every_character(style, make_cues):
     assert fonts(style(cues)) == ["Plain", "Gothic", "Gothic", "Ikari", "Plain"]
 
 
+def test_a_rare_character_brings_no_stray_font_into_the_palette(style, make_cues):
+    cues = make_cues("♪ La la ♪", ("♪ Hooray ♪", "happy"), ("Hooray!", "happy"))
+    assert fonts(style(cues)) == ["Gothic", "Gothic", "Cheer"]
+
+
 def test_pins(style, make_cues):
     cues = make_cues("Hello.", ("Stop!", "angry"), ("最悪だ！", "angry"))
     pinned = style(cues, fonts={"Angry": "cheer", "neutral": "Tears"})

@@ -104,6 +104,10 @@ def _text(cue: SetCue, fonts: Mapping[Typeface, Subset], look: Look) -> str:
     if cue.zoom < 1:
         size = look.pixels * cue.zoom
         tags += rf"\fs{size * LINE:.2f}\bord{size * OUTLINE:.2f}"
+    # A thin font's style is bold already, so bold words stand out only if the rest is not.
+    stressed = any("b" in run.styles for line in cue.lines for run in line)
+    if cue.face.thin and stressed:
+        tags += r"\b0"
     styles, face, lines = "", cue.face, []
     for line in cue.lines:
         text = ""
@@ -112,7 +116,6 @@ def _text(cue: SetCue, fonts: Mapping[Typeface, Subset], look: Look) -> str:
                 rf"\{style}{int(style in run.styles)}"
                 for style in STYLES
                 if (style in run.styles) != (style in styles)
-                and not (style == "b" and cue.face.thin)
             )
             if run.face is not face:
                 tags += rf"\fn{fonts[run.face].family}"
