@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fontsearch.cli import caption, collect, indexing, search
+from fontsearch.cli import caption, collect, indexing, search, serve, wrap
 from fontsearch.cli.console import note
 from fontsearch.errors import FontsearchError
 
@@ -17,7 +17,9 @@ app = typer.Typer(
 app.add_typer(search.commands)
 app.add_typer(indexing.commands)
 app.add_typer(collect.commands)
+app.add_typer(wrap.commands)
 app.add_typer(caption.commands)
+app.add_typer(serve.commands)
 
 
 @app.callback()

@@ -1,0 +1,53 @@
+"""The `serve` command."""
+
+import os
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from fontsearch.cli.console import note
+from fontsearch.cli.search import IndexOption
+from fontsearch.errors import MissingExtraError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
+    ] = 8000,
+    index: IndexOption = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Listen here. There is no password.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Answer to this host name too. Repeatable."),
+    ] = None,
+    browser: Annotated[
+        bool | None,
+        typer.Option(
+            "--open/--no-open",
+            help="Open the page in a browser. By default, when run from a desktop's terminal.",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
+    """Choose fonts and set captions on a web page."""
+    if not all(map(find_spec, ["fastapi", "python_multipart", "uvicorn"])):
+        raise MissingExtraError("The web page", "web")
+    # A search's products are small, and spare threads double its cost by spinning between them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from fontsearch.web import server
+    from fontsearch.web.app import create_app
+
+    with server.listen(host, port) as listener:
+        app = create_app(index, hosts=[host, *(allow_host or [])])
+        if not server.is_private(listener):
+            note(f"warning: anyone who can reach {host} can use this page and save its fonts")
+        print(f"Serving on {server.address_of(listener)} (Ctrl+C stops it)", flush=True)
+        if server.at_desktop() if browser is None else browser:
+            server.open_browser(listener)
+        server.serve(app, listener)

@@ -1,0 +1,1 @@
+"""The web page and its HTTP interface. `app.create_app` makes them and `server.serve` runs them."""

@@ -1,0 +1,71 @@
+"""The application: the endpoints, the pages, and one shape for every error."""
+
+import mimetypes
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.storage import bundled
+from fontsearch.web import captions, fonts
+from fontsearch.web.guard import Guard
+from fontsearch.web.live import LiveIndex
+from fontsearch.web.schemas import Problem
+
+STATIC = Path(__file__).with_name("static")
+FILES = {
+    "/": STATIC / "search.html",
+    "/captions": STATIC / "captions.html",
+    # FastAPI's own page of docs loads its scripts from another host.
+    "/docs": STATIC / "docs.html",
+    "/interface.woff2": bundled("fonts/inter.woff2"),
+}
+
+
+def create_app(index: Path | None = None, hosts: Iterable[str] = ()) -> FastAPI:
+    """Serves the index in a folder, or else the library. `hosts` are names besides localhost."""
+    app = FastAPI(
+        title="fontsearch",
+        summary="Find fonts by feeling and meaning, and set subtitles in them.",
+        version="1",
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": Problem, "description": "The request was refused."}},
+    )
+    app.state.live = LiveIndex(index)
+    app.include_router(fonts.router)
+    app.include_router(captions.router)
+    for address, path in FILES.items():
+        app.add_route(address, _sender(path), include_in_schema=False)
+    # Windows may have .js registered as plain text, which a browser will not run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=STATIC))
+    known = FontsearchError, HTTPException, RequestValidationError, ValidationError, OSError
+    for kind in (*known, ClientDisconnect):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guard, hosts=hosts)
+    return app
+
+
+def _sender(path: Path) -> Callable[[Request], Response]:
+    return lambda _: FileResponse(path)
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    status, message, headers = 400 if isinstance(error, UsageError) else 422, str(error), None
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError | ValidationError):
+        first = error.errors()[0]
+        cause = first["msg"][0].lower() + first["msg"][1:]
+        status, message = 400, f"{first['loc'][-1]}: {cause}; see /docs"
+    elif isinstance(error, OSError):
+        status, message = 500, f"the server's disk: {error.strerror or error}; check its free space"
+    return JSONResponse({"error": message}, status, headers)

@@ -1,0 +1,179 @@
+"""The caption endpoints. They store nothing: the page holds the cues and sends them each time."""
+
+import shutil
+import zipfile
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+
+import msgspec
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response, UploadFile
+
+from fontsearch import captions
+from fontsearch.captions import Cue, Look, look
+from fontsearch.captions.layout import set_cue
+from fontsearch.captions.shelf import Shelf
+from fontsearch.captions.typeface import Typeface
+from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.search import Index
+from fontsearch.tags import slug
+from fontsearch.web import limits
+from fontsearch.web.faces import attachment, face_of
+from fontsearch.web.live import Current
+
+router = APIRouter(tags=["Captions"])
+
+
+class Job(msgspec.Struct):
+    cues: list[Cue]
+    frame: tuple[int, int] | None = None
+    fonts: dict[str, list[str]] = {}
+
+
+class _Notes(captions.Reporter):
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
+    def note(self, message: str) -> None:
+        self.notes.append(message)
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+def _takes(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
+
+
+Body = Annotated[bytes, Depends(_body)]
+Name = Annotated[
+    str, Query(max_length=limits.LONGEST_NAME, description="The subtitle file's name.")
+]
+_JOB_FIELDS = {
+    "cues": {"type": "array", "items": {}, "description": "As `read` or `style` gave them."},
+    "frame": {"type": "array", "items": {}, "description": "The video's width and height."},
+    "fonts": {"type": "object", "description": "Lists of pinned fonts, by emotion."},
+}
+_TAKES_JOB = _takes(
+    "application/json", {"type": "object", "properties": _JOB_FIELDS, "required": ["cues"]}
+)
+_TAKES_FILE = _takes("application/octet-stream", {"type": "string", "format": "binary"})
+
+
+@router.post("/api/captions/read", openapi_extra=_TAKES_FILE)
+def read(body: Body, name: Name = "subtitles") -> Response:
+    """The `cues` of the SRT, WebVTT, ASS or JSON file that is the body, and any `notes` on it."""
+    reporter = _Notes()
+    cues = captions.parse_cues(body, name, reporter=reporter)
+    _check_size(cues, name)
+    answer = {"cues": cues, "notes": reporter.notes}
+    return Response(msgspec.json.encode(answer), media_type="application/json")
+
+
+@router.post("/api/captions/style", openapi_extra=_TAKES_JOB)
+def style(edition: Current, body: Body) -> Response:
+    """Give `cues` their emotions and fonts, keeping any that were set. `drawn` lays each one out,
+    in `faces`, at the sizes in `look`."""
+    return _styled(edition.index, _job(body), None)
+
+
+@router.post(limits.RECORDING_PATH)
+def listen(edition: Current, job: UploadFile, recording: UploadFile) -> Response:
+    """Like `style`, whose body is `job` here, judging emotion by the voices in `recording` too."""
+    if (job.size or 0) > limits.LARGEST_BODY:
+        raise HTTPException(413, "job: is over the limit for a subtitle file; split it")
+    asked = _job(job.file.read())
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "recording"
+        with path.open("wb") as copy:
+            shutil.copyfileobj(recording.file, copy)
+        try:
+            return _styled(edition.index, asked, path)
+        except FontsearchError as error:
+            name = recording.filename or path.name
+            raise HTTPException(422, str(error).replace(str(path), name)) from error
+
+
+@router.post("/api/captions/save", response_class=Response, openapi_extra=_TAKES_JOB)
+def save(
+    edition: Current,
+    body: Body,
+    format: Annotated[
+        Literal["ass", "vtt", "srt", "json"], Query(description="The kind of file.")
+    ] = "ass",
+    name: Name = "subtitles",
+) -> Response:
+    """Styled cues as a file. WebVTT comes in a zip, with its style sheet and fonts."""
+    job = _job(body)
+    stem = f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
+    with TemporaryDirectory() as folder:
+        out = Path(folder) / f"{stem}.{format}"
+        frame = Look(frame=job.frame)
+        captions.write_cues(job.cues, out, index=edition.index, look=frame, reporter=_Notes())
+        if format != "vtt":
+            return attachment(out.read_bytes(), out.name, "application/octet-stream")
+        with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in sorted(out.parent.rglob("*")):
+                archive.write(path, path.relative_to(folder))
+    return attachment(packed.getvalue(), f"{stem}.zip", "application/zip")
+
+
+def _job(body: bytes) -> Job:
+    try:
+        job = msgspec.json.decode(body, type=Job)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UsageError(f'body: is broken ({error}); send JSON like {{"cues": [...]}}') from error
+    _check_size(job.cues, "body")
+    return job
+
+
+def _check_size(cues: Sequence[Cue], name: str) -> None:
+    characters = sum(len(line) for cue in cues for line in cue.lines)
+    if len(cues) > limits.MOST_CUES or characters > limits.MOST_CUE_CHARACTERS:
+        raise HTTPException(
+            413,
+            f"{name}: is over the limit of {limits.MOST_CUES:,} cues and "
+            f"{limits.MOST_CUE_CHARACTERS:,} characters; use `fontsearch caption`",
+        )
+
+
+def _styled(index: Index, job: Job, audio: Path | None) -> Response:
+    reporter, frame = _Notes(), Look(frame=job.frame)
+    cues = captions.style_cues(
+        job.cues, audio=audio, index=index, look=frame, fonts=job.fonts, reporter=reporter
+    )
+    answer = {"cues": cues, "notes": reporter.notes, **_drawing(cues, index, frame)}
+    return Response(msgspec.json.encode(answer), media_type="application/json")
+
+
+def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object]:
+    """The layout that the writers use, so that the page shows what a player will."""
+    shelf = Shelf(index, embeddable=True)
+    numbers: dict[Typeface, int] = {}
+
+    def number(face: Typeface) -> int:
+        return numbers.setdefault(face, len(numbers))
+
+    drawn = [
+        {
+            "face": number(each.face),
+            "zoom": each.zoom,
+            "top": each.top(frame),
+            "lines": [
+                [{"text": run.text, "styles": run.styles, "face": number(run.face)} for run in line]
+                for line in each.lines
+            ],
+        }
+        for each in (set_cue(cue, shelf.of(cue), shelf, frame) for cue in cues)
+    ]
+    faces = [
+        face_of(face.font, face.file).model_dump()
+        | {"id": face.font.id, "name": face.font.name, "license": face.font.license}
+        | {"commercial": face.font.commercial, "scale": face.scale, "thin": face.thin}
+        for face in numbers
+    ]
+    sizes = {"frame": frame.dimensions, "size": frame.pixels, "outline": look.OUTLINE}
+    return {"drawn": drawn, "faces": faces, "look": sizes | {"line": look.LINE}}

@@ -1,0 +1,18 @@
+"""How much a request may hold. docs/web.md lists these."""
+
+from fontsearch.textfiles import MEGABYTE
+
+MOST_RESULTS = 200
+LONGEST_QUERY = 60_000
+"""In bytes after the `?`. The library limits each text within it."""
+LONGEST_NAME = 300
+LARGEST_BODY = 8 * MEGABYTE
+LARGEST_RECORDING = 1024 * MEGABYTE
+MOST_CUES = 5000
+MOST_CUE_CHARACTERS = 500_000
+
+RECORDING_PATH = "/api/captions/listen"
+
+
+def largest_body(path: str) -> int:
+    return LARGEST_RECORDING if path == RECORDING_PATH else LARGEST_BODY

@@ -1,0 +1,134 @@
+"""What the font endpoints take and give. The OpenAPI description is made from these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from fontsearch.search import Filters
+from fontsearch.web.limits import LONGEST_NAME, MOST_RESULTS
+
+Top = Annotated[int, Field(ge=1, le=MOST_RESULTS, description="How many to list.")]
+FontName = Annotated[str, Field(max_length=LONGEST_NAME, description="A name or an id.")]
+
+
+class Listing(BaseModel):
+    top: Top = 10
+    text: str = Field("", description="Keep fonts that draw this.")
+    style: str = Field("", max_length=LONGEST_NAME, description="Keep fonts with this tag.")
+    script: str = Field("", max_length=LONGEST_NAME, description="Keep fonts with this script.")
+    commercial: bool = Field(False, description="Keep fonts known to allow commercial use.")
+    on_disk: bool = Field(False, description="Keep fonts whose files are here.")
+    embeddable: bool = Field(False, description="Keep fonts that a subtitle file may carry.")
+    faces: bool = Field(False, description="Add what a page needs to draw each result.")
+
+    def filters(self) -> Filters:
+        return Filters(
+            text=self.text or None,
+            style=self.style or None,
+            script=self.script or None,
+            commercial=self.commercial,
+            on_disk=self.on_disk,
+            embeddable=self.embeddable,
+        )
+
+
+class _Asking(BaseModel):
+    emotion: str = Field("", description="Words with weights: happy=0.7,sad=0.3")
+    phrase: str = Field("", description="A subject or a description.")
+    method: Literal["default", "paper"] = Field("default", description="How to score.")
+
+
+class Search(Listing, _Asking):
+    pass
+
+
+class OneFont(BaseModel):
+    font: FontName
+
+
+class Similar(Listing, OneFont):
+    pass
+
+
+class OneFile(OneFont):
+    style: str = Field("", max_length=LONGEST_NAME, description="By default, the first on disk.")
+    desktop: bool = Field(False, description="Unpack WOFF and WOFF2 to a font that installs.")
+    v: str = Field("", description="The version in a face's `source`, which lets it be cached.")
+
+
+class Nearby(BaseModel):
+    word: str = Field("", description="List the tags nearest to this.")
+    top: Top | None = Field(None, description="By default ten near a word, or else every tag.")
+
+
+class Face(BaseModel):
+    """One style of a family, as a page draws it."""
+
+    style: str
+    weight: int
+    italic: bool
+    axes: dict[str, float] = Field(description="For a variable font, this style's instance.")
+    source: str | None = Field(description="This server's address of the file, if it is on disk.")
+    file_name: str | None = Field(description="The name under which that file is saved.")
+    picture: str | None = Field(description="Otherwise its specimen, as a data: address.")
+    downloadable: bool
+
+
+class TagScore(BaseModel):
+    tag: str
+    score: float
+
+
+class Result(BaseModel):
+    id: str
+    name: str
+    score: float
+    tags: list[TagScore] = Field(description="The three that made the score.")
+    license: str | None
+    commercial: bool | None
+    url: str | None = Field(description="The family's page.")
+    file: str | None = Field(description="Its path on the server, if it is on disk.")
+    style: str | None = Field(description="The family's style that fits best.")
+    face: Face | None = Field(None, description="With faces=true.")
+
+
+class Results(BaseModel):
+    results: list[Result] = Field(description="Best first.")
+    ignored: list[str] = Field([], description="With faces=true: the phrase's unknown words.")
+
+
+class TagUse(BaseModel):
+    tag: str
+    fonts: int
+    score: float | None = Field(description="The cosine to the word that was asked about.")
+
+
+class Tags(BaseModel):
+    tags: list[TagUse]
+
+
+class Details(BaseModel):
+    id: str
+    name: str
+    tags: dict[str, float]
+    form_tags: dict[str, float] = Field(description="These filter but do not score.")
+    origins: dict[str, str] = Field(description="Where each tag came from.")
+    author: str | None
+    url: str | None
+    license: str | None
+    commercial: bool | None
+    copyright: str | None
+    scripts: list[str]
+    legibility: float | None
+    files: list[dict[str, Any]] = Field(description="As an export gives them.")
+    faces: list[Face]
+
+
+class Summary(BaseModel):
+    fonts: int = Field(description="How many families the index holds.")
+    styles: list[str] = Field(description="What `style` can be.")
+    scripts: list[str] = Field(description="What `script` can be.")
+
+
+class Problem(BaseModel):
+    error: str = Field(description="The input, the cause and the remedy.")

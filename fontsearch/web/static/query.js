@@ -1,0 +1,52 @@
+// The search as the address holds it. Its parameters are those of /api/search.
+
+import { address } from "./api.js";
+
+export const USUAL_SIZE = 56;
+export const PAGE = 24;
+export const MOST_RESULTS = 200;
+const OPENING = "emotion=happy=0.7,calm=0.3";
+const TEXTS = ["phrase", "text", "style", "script", "like", "method"];
+const SWITCHES = ["commercial", "on_disk"];
+
+export function readAddress() {
+  const given = new URLSearchParams(location.search || OPENING);
+  const within = (name, least, most, usual) =>
+    Math.min(Math.max(Math.round(given.get(name)) || usual, least), most);
+  return {
+    emotion: parseEmotion(given.getAll("emotion").join(",")),
+    ...Object.fromEntries(TEXTS.map((name) => [name, given.get(name) ?? ""])),
+    ...Object.fromEntries(SWITCHES.map((name) => [name, /^(1|true|on)$/i.test(given.get(name))])),
+    size: within("size", 28, 140, USUAL_SIZE),
+    top: within("top", 1, MOST_RESULTS, PAGE),
+  };
+}
+
+/** Weights from 0 to 1, by word. Larger ones are scaled down together. */
+function parseEmotion(text) {
+  const pairs = text
+    .split(/[,;]/)
+    .map((part) => part.split(/[=:]/))
+    .map(([word, weight = "1"]) => [word.trim().toLowerCase(), parseFloat(weight)])
+    .filter(([word, weight]) => word && weight > 0 && weight < Infinity);
+  const largest = Math.max(1, ...pairs.map(([, weight]) => weight));
+  return new Map(pairs.map(([word, weight]) => [word, weight / largest]));
+}
+
+export const felt = (query) => [...query.emotion].filter(([, weight]) => weight > 0);
+
+export const emotionText = (query) =>
+  felt(query)
+    .map(([word, weight]) => `${word}=${Number(weight.toPrecision(3))}`)
+    .join(",");
+
+export function addressOf(query) {
+  const written = address("/", {
+    ...query,
+    emotion: emotionText(query),
+    size: query.size !== USUAL_SIZE && query.size,
+    top: query.top !== PAGE && query.top,
+  });
+  // A bare address opens with an example, which a cleared search should not bring back.
+  return written === "/" ? "/?emotion=" : written;
+}

@@ -1,0 +1,178 @@
+// The search view. `query` is its whole state: the controls change it, and all else follows.
+
+import { get } from "./api.js";
+import { Cards } from "./cards.js";
+import { showDetails, strongestTags } from "./details.js";
+import { button, byId, capitalised, closeOnBackdrop, coalesced, counted, dot, el, toast } from "./dom.js";
+import { MOST_RESULTS, PAGE, addressOf, emotionText, felt, readAddress } from "./query.js";
+import { Sliders } from "./sliders.js";
+import { SAMPLE } from "./type.js";
+
+const STYLES = [
+  ...["sans serif", "serif", "slab serif", "script", "handwritten", "calligraphy", "brush"],
+  ...["display", "blackletter", "monospace", "typewriter", "pixel", "stencil", "outline"],
+  ...["capitals", "bold", "thin", "wide", "narrow", "italic"],
+];
+const SAMPLES = new Map([
+  ["japanese", "いろはにほへと 春の夜の夢"],
+  ["cyrillic", "Быстрая рыжая лиса"],
+  ["greek", "Η γρήγορη καφέ αλεπού"],
+]);
+// Safari allows a page a hundred changes of address in ten seconds.
+const ADDRESS_DELAY = 150;
+
+let query = readAddress();
+let summary = { styles: [], scripts: [] };
+let addressDue;
+
+const refresh = coalesced(search);
+const sliders = new Sliders((emotion) => ask({ emotion }));
+const cards = new Cards(byId("results"), { like: ({ id }) => goTo(id), details, arrived: refresh });
+const sample = () => query.text.trim() || (SAMPLES.get(query.script) ?? SAMPLE);
+const complain = (error) => toast(error.message, 10);
+
+function change(changes) {
+  query = { ...query, ...changes };
+  showControls();
+  clearTimeout(addressDue);
+  addressDue = setTimeout(writeAddress, ADDRESS_DELAY);
+  if (!("size" in changes)) refresh(); // The size is the style sheet's business alone.
+}
+
+const writeAddress = () => history.replaceState(null, "", addressOf(query));
+
+/** A new question, whose best answers are at the top. */
+function ask(changes) {
+  change({ like: "", top: PAGE, ...changes });
+  const hidden = byId("found").getBoundingClientRect().top;
+  if (hidden < 0) scrollBy(0, hidden);
+}
+
+/** To the fonts like one, or back from them. The browser's Back button undoes it. */
+function goTo(like) {
+  writeAddress();
+  history.pushState(null, "", addressOf({ ...query, like, top: PAGE }));
+  ask({ like });
+  byId("found").focus({ preventScroll: true });
+}
+
+async function details({ id }) {
+  const on = { tag: (word) => sliders.add(word).catch(complain), arrived: refresh };
+  await get("/api/font", { font: id }).then((font) => showDetails(font, sample(), on), complain);
+}
+
+async function search() {
+  const asked = query;
+  const { phrase, method, text, style, script, commercial, on_disk, top, like } = asked;
+  const listing = { text: text.trim(), style, script, commercial, on_disk, top, faces: true };
+  const emotion = emotionText(asked);
+  try {
+    if (like) {
+      const [{ results }, font] = await Promise.all([
+        get("/api/similar", { font: like, ...listing }),
+        get("/api/font", { font: like }),
+      ]);
+      show(asked, { results }, { ...font, face: font.faces[0], tags: strongestTags(font, 3) });
+    } else if (emotion || phrase.trim()) {
+      show(asked, await get("/api/search", { emotion, phrase, method, ...listing }));
+    } else {
+      show(asked, null);
+    }
+  } catch (error) {
+    byId("results").classList.add("stale");
+    byId("more").hidden = true;
+    showTitle(asked, asked.like);
+    notify(true, error.message);
+  }
+}
+
+function show(asked, answer, model = null) {
+  const { results, ignored = [] } = answer ?? { results: [] };
+  cards.show(results, sample(), model);
+  showTitle(asked, model?.name);
+  byId("results").classList.remove("stale");
+  byId("ideas").hidden = Boolean(answer);
+  byId("more").hidden = results.length < asked.top || asked.top >= MOST_RESULTS;
+  const notes = ignored.length ? [`Not known, so left out: ${ignored.join(", ")}. `] : [];
+  if (answer && !results.length) {
+    const loose = { style: "", script: "", commercial: false, on_disk: false, text: "" };
+    const cause = asked.text.trim() ? "passes the filters and draws your text" : "passes the filters";
+    notes.push(`No font ${cause}. `, button("link", "Clear them", () => change(loose)));
+  } else if (asked.text.trim() && results.some(({ face }) => face.picture)) {
+    const keep = button("link", "Show only fonts on disk", () => change({ on_disk: true }));
+    notes.push("Fonts that are not on disk are pictures, until you download them. ", keep);
+  }
+  notify(false, ...notes);
+}
+
+function notify(isProblem, ...parts) {
+  byId("notice").classList.toggle("problem", isProblem);
+  byId("notice").replaceChildren(...parts);
+}
+
+function showTitle(asked, modelName) {
+  const feelings = felt(asked).sort(([, a], [, b]) => b - a);
+  const total = feelings.reduce((sum, [, weight]) => sum + weight, 0);
+  const share = (weight) => (feelings.length > 1 ? ` ${Math.round((weight / total) * 100)}%` : "");
+  const parts = feelings.map(([word, weight]) => [dot(word), capitalised(word) + share(weight)]);
+  if (asked.phrase.trim()) parts.push([`“${asked.phrase.trim()}”`]);
+  const shown = asked.like ? [[`More like ${modelName}`]] : parts;
+  byId("title").replaceChildren(...shown.map((part) => el("span", {}, part)));
+  document.title = [...shown.map((part) => part.at(-1)), "fontsearch"].join(" · ");
+}
+
+function showControls() {
+  sliders.show(query.emotion);
+  offer("style", STYLES.filter((style) => summary.styles.includes(style)));
+  offer("script", summary.scripts);
+  for (const name of ["phrase", "text", "style", "script", "size"]) {
+    // Setting a field's value, even to itself, would end a Japanese word in mid-composition.
+    if (byId(name).value !== String(query[name])) byId(name).value = query[name];
+  }
+  for (const name of ["commercial", "on_disk"]) byId(name).checked = query[name];
+  const filters = ["style", "script", "commercial", "on_disk"].filter((name) => query[name]);
+  byId("filter-count").textContent = filters.length ? `· ${filters.length} on` : "";
+  byId("results").style.setProperty("--size", `${query.size}px`);
+  byId("back").hidden = !query.like;
+  document.body.classList.toggle("resting", Boolean(query.like));
+}
+
+/** A value from the address is offered too, whatever it is. */
+function offer(name, choices) {
+  const values = [...new Set(["", ...choices, query[name]])];
+  if (byId(name).length === values.length && [...byId(name)].at(-1).value === values.at(-1)) return;
+  const options = values.map((value) => new Option(capitalised(value || `any ${name}`), value));
+  byId(name).replaceChildren(...options);
+}
+
+byId("phrase").oninput = ({ target }) => ask({ phrase: target.value });
+byId("size").oninput = ({ target }) => change({ size: Number(target.value) });
+for (const name of ["text", "style", "script"]) {
+  byId(name).oninput = ({ target }) => change({ [name]: target.value });
+}
+for (const name of ["commercial", "on_disk"]) {
+  byId(name).oninput = ({ target }) => change({ [name]: target.checked });
+}
+byId("clear").onclick = () => ask({ emotion: new Map() });
+byId("back").onclick = () => goTo("");
+byId("more").onclick = () => change({ top: Math.min(query.top + PAGE, MOST_RESULTS) });
+byId("start").onsubmit = (event) => {
+  event.preventDefault();
+  if (byId("like").value.trim()) goTo(byId("like").value.trim());
+};
+addEventListener("popstate", () => {
+  clearTimeout(addressDue);
+  query = readAddress();
+  showControls();
+  refresh();
+});
+closeOnBackdrop(byId("details"));
+byId("filters").open = !matchMedia("(max-width: 760px)").matches;
+
+showControls();
+refresh();
+get("/api/index").then((answer) => {
+  summary = answer;
+  byId("count").textContent = `Searching ${counted(summary.fonts, "font")}`;
+  showControls();
+}, complain);

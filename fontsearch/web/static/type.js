@@ -1,0 +1,102 @@
+// Load fonts and set text in them. A face is loaded under a name of ours, never under its own.
+
+import { el } from "./dom.js";
+
+export const SAMPLE = "Quick brown foxes jump";
+// The share of a specimen picture's height that its letters take.
+const LETTER_HEIGHT = 0.56;
+const MEASURED_AT = 100;
+
+const loaded = new Map();
+const ruler = document.createElement("canvas").getContext("2d");
+
+const variations = (face) =>
+  Object.entries(face.axes)
+    .map(([axis, value]) => `${quoted(axis)} ${value}`)
+    .join(", ") || "normal";
+
+function load(face) {
+  if (!loaded.has(face.source)) {
+    const font = new FontFace(`face${loaded.size}`, `url(${quoted(face.source)})`, {
+      variationSettings: variations(face),
+    });
+    document.fonts.add(font);
+    loaded.set(face.source, font);
+  }
+  return loaded.get(face.source);
+}
+
+/** Sets `node` in the face, which loads when it is first seen. */
+export function setIn(node, face) {
+  if (face.source) {
+    node.style.fontFamily = `${load(face).family}, sans-serif`;
+    node.style.fontVariationSettings = variations(face);
+  }
+  return node;
+}
+
+/** The size in lines at which a font looks as large as the pictures do, and the text's length. */
+function measure(family, text) {
+  ruler.font = `${MEASURED_AT}px ${family}, sans-serif`;
+  const height = (letter) => {
+    const ink = ruler.measureText(letter);
+    return (ink.actualBoundingBoxAscent + ink.actualBoundingBoxDescent) / MEASURED_AT;
+  };
+  const median = (letters) => [...letters].map(height).sort((a, b) => a - b)[1];
+  const [capitals, small] = [median("HEN"), median("aen")];
+  const letters = Math.max((capitals + Math.min(small * 1.4, capitals)) / 2, small, 0.35);
+  return { em: LETTER_HEIGHT / letters, length: ruler.measureText(text).width / MEASURED_AT };
+}
+
+/** `text` in the face if it is on disk, or else its picture, or else why there is nothing to see. */
+export function specimen(face, text, name) {
+  const box = el("div.specimen");
+  const explain = (reason) => box.replaceChildren(el("p.quiet", {}, reason));
+  if (face.source) {
+    const font = load(face);
+    const live = setIn(el("div.live.loading", { dir: "auto" }, text), face);
+    const show = () => {
+      const { em, length } = measure(font.family, text);
+      live.style.setProperty("--em", em);
+      live.style.setProperty("--length", length || 1);
+      live.classList.remove("loading");
+    };
+    box.append(live);
+    if (font.status === "loaded") show();
+    else font.load().then(show, () => explain("This browser cannot draw the font's file."));
+  } else if (face.picture) {
+    box.append(el("img", { src: face.picture, alt: `A picture of ${name}`, decoding: "sync" }));
+  } else {
+    explain(face.downloadable ? "Download it to see it." : "The index has no file for this font.");
+  }
+  return box;
+}
+
+/** A CSS string. `<` is escaped too, so that it cannot end the <style> that it is pasted into. */
+function quoted(text) {
+  const escape = (character) => `\\${character.codePointAt(0).toString(16)} `;
+  return `"${text.replace(/[\p{Cc}"\\<>]/gu, escape)}"`;
+}
+
+/** Rules that use the file as the Save button names it. */
+export function cssFor(name, face) {
+  const shared = [
+    `font-family: ${quoted(name)};`,
+    `font-weight: ${face.weight};`,
+    `font-style: ${face.italic ? "italic" : "normal"};`,
+  ];
+  const varied = variations(face) !== "normal";
+  const rule = (selector, lines) => `${selector} {\n  ${lines.join("\n  ")}\n}\n`;
+  return [
+    rule("@font-face", [...shared, `src: url(${quoted(face.file_name)});`, "font-display: swap;"]),
+    rule(`.font-${CSS.escape(face.file_name.replace(/\.\w+$/, ""))}`, [
+      ...shared,
+      ...(varied ? [`font-variation-settings: ${variations(face)};`] : []),
+    ]),
+  ].join("\n");
+}
+
+export function licenceOf({ license, commercial }) {
+  const name = license ?? "Licence unknown";
+  return commercial === false && !/personal/i.test(name) ? `Not commercial · ${name}` : name;
+}

@@ -1,0 +1,231 @@
+"""The pages in Chromium. A script error, or a request to any other host, fails the test."""
+
+import json
+import re
+import subprocess
+import zipfile
+from io import BytesIO
+
+import pysubs2
+import pytest
+from PIL import Image, ImageStat
+from playwright.sync_api import expect, sync_playwright
+
+from fontsearch.web.app import STATIC
+from tests.support.serving import HOSTILE
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+PHONE = {"width": 360, "height": 740}
+LOADED_FAMILY = """(node) => [...document.fonts].some((font) =>
+  font.status === "loaded" && getComputedStyle(node).fontFamily.startsWith(font.family + ","))"""
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(client, "/captions")` opens a page of that client's server."""
+    contexts, faults = [], []
+
+    def open_page(client, path="/", **options):
+        origin = str(client.base_url).rstrip("/")
+        clipboard = ["clipboard-read", "clipboard-write"]
+        contexts.append(browser.new_context(base_url=origin, permissions=clipboard, **options))
+        page = contexts[-1].new_page()
+        own = (f"{origin}/", f"blob:{origin}/", "data:")
+        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def expect_results(page, client, address):
+    results = client.get(f"/api/{address}&top=24").json()["results"]
+    assert results
+    expect(page.locator(".card:not(.model) .name")).to_have_text([r["name"] for r in results])
+    tags = [" · ".join(tag["tag"] for tag in result["tags"]) for result in results]
+    expect(page.locator(".card:not(.model) .tags")).to_have_text(tags)
+
+
+def saved_by(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value
+
+
+def test_a_search_by_keyboard_can_be_bookmarked(visit, catalogue):
+    page = visit(catalogue)
+    page.get_by_label("Subject").focus()
+    page.keyboard.type("ghost story")
+    for key in ["Tab", "Enter", "Tab", "Tab", "End"]:  # Clear, then past Happy to Sad.
+        page.keyboard.press(key)
+    page.get_by_label("Add a feeling").fill("Lonely")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("slider", name="lonely")).to_be_focused()
+    page.keyboard.press("PageDown")
+    page.get_by_label("Commercial use").press("Space")
+    page.get_by_label("Style").select_option("serif")
+    page.get_by_label("Script").select_option("latin-ext")
+    query = "emotion=sad=1,lonely=0.5&phrase=ghost+story&style=serif&script=latin-ext"
+    expect(page).to_have_url(f"/?{query}&commercial=true")
+    expect_results(page, catalogue, f"search?{query}&commercial=true")
+    page.reload()
+    expect_results(page, catalogue, f"search?{query}&commercial=true")
+    expect(page.get_by_role("slider", name="lonely")).to_have_value("50")
+    expect(page.get_by_label("Style")).to_have_value("serif")
+
+
+def test_own_text_is_set_in_real_fonts_that_can_be_taken_away(visit, catalogue):
+    page = visit(catalogue, "/?emotion=elegant")
+    page.get_by_label("Sample text").fill("Crème <b>brûlée</b>")
+    page.get_by_role("button", name="Show only fonts on disk").click()
+    expect(page.locator(".live:not(.loading)")).to_have_text(["Crème <b>brûlée</b>"] * 24)
+    assert all(line.evaluate(LOADED_FAMILY) for line in page.locator(".live").all())
+    card = page.locator(".card").first
+    card.get_by_role("button", name="Copy CSS").click()
+    expect(page.locator("#toast")).to_contain_text("Copied")
+    css = page.evaluate("navigator.clipboard.readText()")
+    saved = saved_by(page, card.get_by_role("link", name="Save"))
+    assert f'src: url("{saved.suggested_filename}")' in css
+    assert saved.path().read_bytes().startswith(b"wOF2")
+
+
+def test_more_like_this_and_back(visit, catalogue):
+    page = visit(catalogue, "/?emotion=angry")
+    first = page.locator(".card").first
+    font, name = first.get_attribute("data-font"), first.locator(".name").inner_text()
+    first.get_by_role("button", name="More like this").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"More like {name}")
+    expect_results(page, catalogue, f"similar?font={font}")
+    page.go_back()
+    expect_results(page, catalogue, "search?emotion=angry")
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".card")).to_have_count(48)
+
+
+def test_a_dead_end_says_why_and_how_to_go_on(visit, catalogue):
+    page = visit(catalogue, "/?emotion=hapyy")
+    expect(page.locator("#notice")).to_contain_text("did you mean happy")
+    page.get_by_role("button", name="Clear", exact=True).click()
+    page.get_by_role("link", name="A furious protest poster").click()
+    page.get_by_label("Sample text").fill("\U0010fffd")
+    page.get_by_role("button", name="Clear them").click()
+    expect_results(page, catalogue, "search?emotion=angry&phrase=protest+poster")
+
+
+def test_a_record_stays_text(visit, client):
+    page = visit(client, "/?emotion=happy")
+    card = page.locator("[data-font=evil]")
+    expect(card.locator(".name")).to_have_text(HOSTILE)
+    expect(card.locator(".licence")).to_contain_text("Not commercial · <script>")
+    card.get_by_role("button", name="Copy CSS").click()
+    expect(page.locator("#toast")).to_contain_text("Copied")
+    css = page.evaluate("navigator.clipboard.readText()")
+    rules = page.evaluate(
+        """(css) => { const sheet = new CSSStyleSheet(); sheet.replaceSync(css);
+        return [...sheet.cssRules].map((rule) => rule.style.getPropertyValue("font-family")) }""",
+        css,
+    )
+    assert "<" not in css
+    assert [json.loads(family) for family in rules] == [HOSTILE, HOSTILE]
+    card.locator(".name").click()
+    expect(page.get_by_role("dialog")).to_contain_text("javascript:window.broken=1")
+    expect(page.locator("body img, body script, a[href^=javascript]")).to_have_count(0)
+
+
+def test_the_download_button_brings_the_real_font(visit, client):
+    page = visit(client, "/?emotion=happy")
+    page.get_by_role("button", name="Download: Gone").click()
+    expect(page.locator("#toast")).to_contain_text("answered 404")
+    page.get_by_role("button", name="Download: Far Away").press("Enter")
+    expect(page.get_by_role("link", name="Save: Far Away")).to_be_focused()
+    assert page.locator("[data-font=far-away] .live:not(.loading)").evaluate(LOADED_FAMILY)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_view_fits_a_phone(visit, catalogue, scheme):
+    def check(ready):
+        expect(page.locator(ready).first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        [brightness] = ImageStat.Stat(Image.open(BytesIO(page.screenshot())).convert("L")).median
+        assert (brightness > 200) if scheme == "light" else (brightness < 50)
+
+    page = visit(catalogue, viewport=PHONE, color_scheme=scheme, has_touch=True)
+    check(".card")
+    expect(page.locator(".specimen").first).to_be_in_viewport(ratio=1)
+    page.goto("/captions")
+    page.get_by_role("button", name="Try an example").click()
+    check(".cue")
+    page.goto("/docs")
+    page.get_by_role("button", name="Try it").first.click()
+    expect(page.locator("pre").first).to_contain_text('"results"')
+    check("pre")
+
+
+def test_cues_are_shown_over_the_video_changed_and_saved(visit, catalogue, program, tmp_path):
+    video, subtitles = tmp_path / "clip.webm", tmp_path / "clip.srt"
+    source = ["-f", "lavfi", "-i", "color=blue:s=180x320:r=2:d=23"]
+    subprocess.run([program("ffmpeg"), "-v", "error", *source, video], check=True)
+    subtitles.write_text((STATIC / "example.srt").read_text("utf-8"), "utf-16")
+    page = visit(catalogue, "/captions")
+    page.locator("#files").set_input_files([video, subtitles])
+    expect(page.locator("#overlay")).to_have_text("The train leaves at ten past six.")
+    before = page.locator("#font-2").inner_text()
+
+    page.get_by_label("Emotion of cue 3").focus()
+    page.get_by_label("Emotion of cue 3").select_option("angry")
+    expect(page.locator("#font-2")).not_to_have_text(before)
+    expect(page.get_by_label("Emotion of cue 3")).to_be_focused()
+    expect(page.locator("#overlay")).to_contain_text("There is a letter")
+    assert page.locator("video").evaluate("(video) => video.currentTime") == pytest.approx(6.5)
+
+    page.get_by_role("button", name="Font of cue 1").click()
+    page.get_by_label("A look or a font's name").fill("Lora")
+    page.get_by_role("dialog").get_by_role("button", name="Lora").click()
+    expect(page.locator("#font-0")).to_have_text("Lora · pinned")
+    page.get_by_role("button", name="Font of angry cues").first.click()
+    page.get_by_role("dialog").get_by_role("button", name="Anton").click()
+    expect(page.locator("#font-2")).to_have_text("Anton")
+    page.evaluate("document.fonts.ready")
+    assert page.locator("#overlay .run").first.evaluate(LOADED_FAMILY)
+
+    ass = saved_by(page, page.get_by_role("button", name="Save ASS"))
+    script = pysubs2.SSAFile.from_string(ass.path().read_text("utf-8-sig"))
+    assert ass.suggested_filename == "clip-styled.ass"
+    assert int(script.info["PlayResX"]) / int(script.info["PlayResY"]) == 180 / 320
+    assert ("Lora" in script[0].style, "Anton" in script[2].style) == (True, True)
+    vtt = saved_by(page, page.get_by_role("button", name="Save WebVTT"))
+    assert b"<c.font-anton" in zipfile.ZipFile(vtt.path()).read("clip-styled.vtt")
+
+
+def test_a_dropped_file_plays_with_no_video_and_stays_text(visit, catalogue):
+    def drop(name, content):
+        files = page.evaluate_handle(
+            """([name, content]) => { const files = new DataTransfer();
+            files.items.add(new File([content], name)); return files }""",
+            [name, content],
+        )
+        page.dispatch_event("main", "drop", {"dataTransfer": files})
+
+    page = visit(catalogue, "/captions")
+    words = "<img src=x> & </div>"
+    cues = [{"start": 0, "end": 0.5, "lines": ["One"]}, {"start": 0.5, "end": 60, "lines": [words]}]
+    drop("<b>.json", json.dumps({"format": 1, "cues": cues}))
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#overlay")).to_have_text(words)
+    drop("diary.txt", "Dear diary")
+    expect(page.locator("#notice")).to_contain_text(re.compile("^diary.txt: holds no timed cues"))
+    expect(page.get_by_role("heading", level=1)).to_have_text("<b>.json")
+    expect(page.locator("body img, body b")).to_have_count(0)
