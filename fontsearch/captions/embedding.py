@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from fontsearch.captions.layout import SetCue
 from fontsearch.captions.look import ASCENT, DESCENT
 from fontsearch.captions.typeface import Typeface, unwanted_features
@@ -47,7 +49,7 @@ def _subset(face: Typeface, text: str, web: bool) -> Subset:
     # fontTools is slow to import, and JSON, SRT and PNG do without it.
     from fontTools.ttLib import TTFont
 
-    identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{text}"
+    identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{face.growth}\n{text}"
     family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
     try:
         with TTFont(
@@ -58,6 +60,8 @@ def _subset(face: Typeface, text: str, web: bool) -> Subset:
             recalcTimestamp=False,
         ) as font:
             _cut(font, face, text)
+            if face.growth and "glyf" in font:
+                _embolden(font, face.growth / face.scale * font["head"].unitsPerEm)
             _rename(font, face, family)
             _level(font, face)
             font.flavor, font.flavorData = "woff2" if web else None, None
@@ -99,6 +103,31 @@ def _cut(font: "TTFont", face: Typeface, text: str) -> None:
         if table.isUnicode() and ord(" ") in table.cmap:
             for char in filter(str.isspace, text):
                 table.cmap.setdefault(ord(char), table.cmap[ord(" ")])
+
+
+def _embolden(font: "TTFont", distance: float) -> None:
+    """Move every outline outwards. Players' own bold is too slight, and differs among them."""
+    glyphs, metrics = font["glyf"], font["hmtx"]
+    for name in font.getGlyphOrder():
+        glyph = glyphs[name]
+        if glyph.numberOfContours <= 0:
+            continue
+        points = np.array([complex(*point) for point in glyph.coordinates])
+        ends = np.array(glyph.endPtsOfContours)
+        following = np.arange(1, len(points) + 1)
+        following[ends] = [0, *(ends[:-1] + 1)]
+        edges = points[following] - points
+        # Outer contours should run clockwise, but the sign of the area knows better.
+        outward = 1j if (points.conj() * edges).imag.sum() < 0 else -1j
+        after = outward * edges / np.maximum(abs(edges), 1e-9)
+        before = after[np.argsort(following)]
+        # A mitred join, cut short at sharp corners.
+        points += distance * (before + after) / np.maximum(1 + (before.conj() * after).real, 0.6)
+        for at, point in enumerate(points.round().tolist()):
+            glyph.coordinates[at] = point.real, point.imag
+        (advance, bearing), left = metrics[name], glyph.xMin
+        glyph.recalcBounds(glyphs)
+        metrics[name] = advance, bearing + glyph.xMin - left
 
 
 def _rename(font: "TTFont", face: Typeface, family: str) -> None:

@@ -236,7 +236,7 @@ class _Palette:
 
 def _comfort(face: Typeface, role: str) -> float:
     """A wide font forces new breaks or smaller text, and a thin one tires in the long run."""
-    return (0.85 if role == QUIET and face.thin else 1) / max(1.0, face.breadth / _WIDE) ** 3
+    return (0.85 if role == QUIET and face.growth else 1) / max(1.0, face.breadth / _WIDE) ** 3
 
 
 def _no_fonts() -> FontsearchError:

@@ -20,7 +20,9 @@ _SQUARE_SCRIPT = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff
 # An ordinary text font, in ems: the geometric mean of its cap height and x-height, and the
 # height of its kanji and kana.
 _LATIN_BODY, _SQUARE_BODY = 0.62, 0.84
-_THIN_STROKE = 0.075
+_HIGHEST_X = 0.8
+# The least width of a stroke, in units of the text size.
+_LATIN_STROKE, _SQUARE_STROKE, _MOST_GROWTH = 0.082, 0.074, 0.016
 _SAMPLE = "The quick brown fox said that it was over, and then it went home."
 _SAMPLE_WIDTH = 0.46 * len(_SAMPLE)
 
@@ -48,6 +50,8 @@ class Typeface:
     def draws(self, text: str) -> bool:
         if self._drawn.issuperset(text):
             return True
+        if "\\" in text and self._yen_for_backslash:
+            return False
         contains = partial(coverage.contains, self.file.characters)
         self._drawn.update(char for char in set(text) if char == " " or contains(ord(char)))
         return coverage.draws(self.file.characters, text)
@@ -69,7 +73,9 @@ class Typeface:
         capitals, small = self._heights("EHLMNT"), self._heights("acemnorsuxz")
         if not capitals or not small:
             return 1.0
-        body = math.sqrt(median(top for top, _ in capitals) * median(top for top, _ in small))
+        cap_height, x_height = (median(top for top, _ in each) for each in (capitals, small))
+        # A line of capitals has no ascenders, so it needs more height to look as large.
+        body = math.sqrt(cap_height * min(x_height, _HIGHEST_X * cap_height))
         # At one height, narrow letters look smaller than wide ones.
         ordinary = _SAMPLE_WIDTH * body / _LATIN_BODY
         body *= min(max((self._measured.getlength(_SAMPLE) / _EM / ordinary) ** 0.3, 0.89), 1.06)
@@ -78,14 +84,27 @@ class Typeface:
         return min(_LATIN_BODY / body, 1.15 * LINE / (max(tops) + max(bottoms)))
 
     @cached_property
-    def thin(self) -> bool:
-        """Whether its strokes would drown in their outline, so that it is drawn emboldened."""
-        ink = Image.new("L", (2 * _EM, 2 * _EM))
-        sample = "あす" if self.square else "on"
-        ImageDraw.Draw(ink).text((_EM / 8, 1.4 * _EM), sample, 255, self._measured, "ls")
+    def growth(self) -> float:
+        """How much to add to each side of strokes that would drown in their outline."""
+        ink = self._ink("あす" if self.square else "on")
         area, core = (ImageStat.Stat(each).sum[0] for each in (ink, ink.filter(MinFilter(3))))
         # What one pixel's erosion takes away is the length of both edges of every stroke.
-        return area > core and 2 * area / (area - core) / _EM * self.scale < _THIN_STROKE
+        stroke = 2 * area / max(area - core, 1) / _EM * self.scale
+        wanted = _SQUARE_STROKE if self.square else _LATIN_STROKE
+        return min((wanted - stroke) / 2, _MOST_GROWTH) if stroke < 0.93 * wanted else 0.0
+
+    def _ink(self, text: str) -> Image.Image:
+        ink = Image.new("L", (3 * _EM, 2 * _EM))
+        ImageDraw.Draw(ink).text((_EM / 8, 1.4 * _EM), text, 255, self._measured, "ls")
+        return ink
+
+    @cached_property
+    def _yen_for_backslash(self) -> bool:
+        """Some Japanese fonts draw ¥ there, which has ink at its top right."""
+        ink = self._ink("\\")
+        left, top, right, bottom = ink.getbbox() or (0, 0, 0, 0)
+        corner = right - (right - left) // 4, top, right, top + (bottom - top) // 4
+        return self.draws("あ") and ink.crop(corner).getbbox() is not None
 
     def width(self, text: str) -> float:
         """The sum of advances. Kerning is left out, which errs on the safe side."""

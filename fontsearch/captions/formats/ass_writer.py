@@ -41,8 +41,8 @@ def ass_bytes(
         "",
         "[V4+ Styles]",
         _STYLE_FORMAT,
-        *(_style(names[face], subset.family, look, face.thin) for face, subset in fonts.items()),
-        *([] if fonts else [_style("Default", "sans-serif", look, False)]),
+        *(_style(names[face], subset.family, look) for face, subset in fonts.items()),
+        *([] if fonts else [_style("Default", "sans-serif", look)]),
         "",
         *(_fonts_section(fonts) if embed and fonts else ()),
         "[Events]",
@@ -77,15 +77,14 @@ def style_names(fonts: Mapping[Typeface, Subset]) -> dict[Typeface, str]:
     return names
 
 
-def _style(name: str, family: str, look: Look, bold: bool) -> str:
+def _style(name: str, family: str, look: Look) -> str:
     fill, outline = _colour(look.fill_rgb), _colour(look.outline_rgb)
     shadow = _colour(look.outline_rgb, SHADOW_OPACITY)
     size = look.pixels
     return (
         f"Style: {name},{family},{size * LINE:.2f},{fill},{fill},{outline},{shadow},"
-        f"{-bold},0,0,0,"
-        f"100,100,0,0,1,{size * OUTLINE:.2f},{size * SHADOW:.2f},{_ALIGNMENT[look.position]},"
-        f"0,0,{look.edge:.0f},1"
+        f"0,0,0,0,100,100,0,0,1,{size * OUTLINE:.2f},{size * SHADOW:.2f},"
+        f"{_ALIGNMENT[look.position]},0,0,{look.edge:.0f},1"
     )
 
 
@@ -104,10 +103,6 @@ def _text(cue: SetCue, fonts: Mapping[Typeface, Subset], look: Look) -> str:
     if cue.zoom < 1:
         size = look.pixels * cue.zoom
         tags += rf"\fs{size * LINE:.2f}\bord{size * OUTLINE:.2f}"
-    # A thin font's style is bold already, so bold words stand out only if the rest is not.
-    stressed = any("b" in run.styles for line in cue.lines for run in line)
-    if cue.face.thin and stressed:
-        tags += r"\b0"
     styles, face, lines = "", cue.face, []
     for line in cue.lines:
         text = ""

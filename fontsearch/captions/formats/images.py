@@ -62,7 +62,7 @@ class Painter:
         self, run: Run, band: tuple[int, int], x: float, baseline: float, size: float, grow: float
     ) -> Image.Image:
         font = self._font(run.face, size)
-        stroke = size * (grow + _EMBOLDEN * (("b" in run.styles) + run.face.thin))
+        stroke = size * (grow + run.face.growth + _EMBOLDEN * ("b" in run.styles))
         ink = Image.new("L", band)
         pen = ImageDraw.Draw(ink)
         features = _features(font, run)

@@ -41,8 +41,7 @@ def webvtt_files(
     for face, subset in fonts.items():
         # The font's own name serves where the track is used without the sheet.
         stack = f'{subset.family}, "{plain_name(face)}", sans-serif'
-        weight = " font-weight: bold;" if face.thin else ""
-        rules.append(f"::cue(.{classes[face]}) {{ font-family: {stack};{weight} }}")
+        rules.append(f"::cue(.{classes[face]}) {{ font-family: {stack}; }}")
     sizes = sorted({_percent(cue, look) for cue in cues} - {100})
     rules += [f"::cue(.size-{percent}) {{ font-size: {percent}%; }}" for percent in sizes]
     files[out.with_suffix(".css")] = SHEET_MARK + "\n".join(["", *faces, *rules, ""]).encode()
