@@ -1,7 +1,6 @@
 """Tell a few bad pages from a site that has shut the crawl out or changed its markup."""
 
 from collections import defaultdict
-from itertools import count
 from pathlib import Path
 
 from fontsearch import storage
@@ -22,39 +21,36 @@ class Refusals:
     """Counted by kind of task, since the files come from another host than the pages."""
 
     def __init__(self) -> None:
-        self._fresh: defaultdict[str, list[Failure]] = defaultdict(list)
-        self._repeated: defaultdict[str, list[Failure]] = defaultdict(list)
-        self._turns = count()
-        self._turn_of: dict[str, int] = {}
-
-    def sent(self, task: Task) -> None:
-        self._turn_of[task.url] = next(self._turns)
+        self._fresh: defaultdict[str, dict[int, Failure]] = defaultdict(dict)
+        self._repeated: defaultdict[str, dict[int, Failure]] = defaultdict(dict)
 
     def answered(self, task: Task) -> None:
         # A slow answer does not excuse the refusal of requests that were sent after it.
-        turn = self._turn_of[task.url]
         for runs in (self._fresh, self._repeated):
-            runs[task.kind] = [each for each in runs[task.kind] if self._turn_of[each.url] > turn]
+            runs[task.kind] = {
+                turn: each for turn, each in runs[task.kind].items() if turn > task.turn
+            }
 
     def refused(self, task: Task, failure: Failure, again: bool) -> None:
         # Pages that failed before are tried together, so a run of them must not stop the crawl.
         if not again:
-            self._fresh[task.kind].append(failure)
+            self._fresh[task.kind][task.turn] = failure
             _check(self._fresh, IN_A_ROW)
         elif failure.status in (401, 403, 429):
-            self._repeated[task.kind].append(failure)
+            self._repeated[task.kind][task.turn] = failure
 
     def conclude(self) -> None:
         _check(self._fresh, AT_THE_END)
         _check(self._repeated, IN_A_ROW)
 
 
-def _check(runs: dict[str, list[Failure]], enough: int) -> None:
+def _check(runs: dict[str, dict[int, Failure]], enough: int) -> None:
     for kind, failures in runs.items():
         if len(failures) >= enough:
+            last = failures[max(failures)]
             remedy = "--no-files" if kind == "file" else "a longer --delay"
             raise FontsearchError(
-                f"{failures[-1].url}: {failures[-1].reason}, and {len(failures)} requests in a row "
+                f"{last.url}: {last.reason}, and {len(failures)} requests in a row "
                 "have failed, so the site is down or has shut the crawl out; "
                 f"run the same command later, perhaps with {remedy}"
             )

@@ -25,6 +25,8 @@ class Task(NamedTuple):
     url: str
     font: Font | None = None
     """A font page's entry in the listing, or the name and id of a file's family."""
+    turn: int = 0
+    """Its place in the order of sending, which answers need not keep."""
 
 
 class Frontier:

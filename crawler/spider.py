@@ -1,5 +1,6 @@
 """The spider: it sends what the frontier offers, and files what comes back."""
 
+import itertools
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from time import time
@@ -43,6 +44,7 @@ class FontSpider(Guest):
         self.failures: list[Failure] = []
         self._host = urlsplit(self.start_url).netloc
         self._in_flight = 0
+        self._turns = itertools.count()
         self._refusals = alarms.Refusals()
         self._tagless: list[tuple[Task, Font]] = []
         """Held back until a later page shows that the tag selector still works."""
@@ -108,11 +110,10 @@ class FontSpider(Guest):
         while self._in_flight < together and not self.stopping:
             if task := self.frontier.take():
                 self._in_flight += 1
-                self._refusals.sent(task)
                 yield Request(
                     task.url,
                     errback=self._on_error,
-                    cb_kwargs={"task": task},
+                    cb_kwargs={"task": task._replace(turn=next(self._turns))},
                     meta={"download_maxsize": FILE_LIMIT} if task.kind == "file" else None,
                     dont_filter=True,
                 )
@@ -121,7 +122,7 @@ class FontSpider(Guest):
             elif self._tagless:
                 enough = alarms.AT_THE_END if self.frontier.collected else 1
                 self._check_tags(enough)
-                self._accept_tagless()
+                self._accept_tagless(before=next(self._turns))
             elif not self.frontier.refill():
                 self._check_outcome()
                 return
@@ -145,7 +146,7 @@ class FontSpider(Guest):
             return
         self._refusals.answered(task)
         if page.tags:
-            self._accept_tagless()
+            self._accept_tagless(before=task.turn)
             self._accept(task, combined(page, task.font))
         elif page.name or task.url not in self.frontier.failed_before:
             self._tagless.append((task, page))
@@ -177,9 +178,11 @@ class FontSpider(Guest):
         self.frontier.add_font(task, font)
         self._items.append(font)
 
-    def _accept_tagless(self) -> None:
-        while self._tagless and not self.error:
-            self._accept_without_tags(*self._tagless.pop(0))
+    def _accept_tagless(self, before: int) -> None:
+        for task, page in self._tagless[:]:
+            if task.turn < before and not self.error:
+                self._tagless.remove((task, page))
+                self._accept_without_tags(task, page)
 
     def _accept_without_tags(self, task: Task, page: Font) -> None:
         assert task.font

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -139,12 +140,19 @@ def test_a_few_fonts_without_tags_are_kept(site, crawl, records):
 
 def test_stops_when_tags_stop_and_carries_on_once_mended(site, crawl, records, out, tmp_path):
     site.families = made_up_families(80)
-    site.intercept = {
+    changed = {
         f"/{family.slug}-font.html": Reply(
             body=font_page(family).replace("tags__list-item", "chip")
         )
         for family in site.families[12:]
-    }.get
+    }
+
+    def answer(path):
+        if path == "/family-11-font.html":
+            time.sleep(0.1)  # The last page with tags arrives after the first without.
+        return changed.get(path)
+
+    site.intercept = answer
     message = str(crawl().error)
     assert "font.tags (.react-tag-root .tags__list-item" in message
     assert str(out / "unreadable-page.html") in message
