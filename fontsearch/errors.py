@@ -13,6 +13,10 @@ class UsageError(FontsearchError, ValueError):
     exit_code = 2
 
 
+class NoFontsError(FontsearchError):
+    """The input was read, but no font in it can be searched."""
+
+
 class MissingExtraError(FontsearchError):
     """A feature needs packages that the plain install leaves out."""
 

@@ -91,7 +91,7 @@ class Pack:
         return array
 
     def unchecked(self, name: str) -> NDArray[Any]:
-        """The array with none of its pages touched, for large ones that are read a row at a time."""
+        """The array with no page touched, for large ones that are read a row at a time."""
         try:
             entry = self._header[name]
             start = self._start + entry["data_offsets"][0]

@@ -5,7 +5,10 @@ from pathlib import Path
 from fontsearch.errors import FontsearchError
 
 MEGABYTE = 1024 * 1024
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp932", "euc-jp", "cp1252"),
+]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -25,12 +28,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """Text with `\\n` line ends and no byte-order mark. `name` is for the error message."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise FontsearchError(f"{name}: is not text in a known encoding; save it as UTF-8")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    try:
+        text = data.decode(guess["encoding"] or "utf-8")
+    except UnicodeError as error:
+        raise FontsearchError(
+            f"{name}: is not text in a known encoding; save it as UTF-8"
+        ) from error
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -15,7 +15,7 @@ import typer
 from fontsearch import storage
 from fontsearch.cli.console import note, printable
 from fontsearch.cli.search import IndexOption, open_index
-from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.errors import FontsearchError, NoFontsError, UsageError
 from fontsearch.records import Font
 
 commands = typer.Typer()
@@ -155,9 +155,7 @@ def _make_searchable(folder: Path, into_library: bool) -> None:
                 tally = add_sources([records], listener=listener)
             else:
                 tally = build_index([records], folder, listener=listener)
-    except FontsearchError as error:
-        if error.__cause__:
-            raise
+    except NoFontsError as error:
         # Nothing broke: the few fonts so far were all excluded, which is no fault of the crawl.
         note(f"Not searchable yet: {error}")
     else:

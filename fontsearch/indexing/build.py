@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from fontsearch.errors import FontsearchError
+from fontsearch.errors import NoFontsError
 from fontsearch.indexing import layout
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.exclusions import Tally
@@ -48,9 +48,9 @@ def write_index(fonts: list[Font], out: Path, settings: Settings, name: str) -> 
 
 def require_fonts(tally: Tally, name: str) -> None:
     if not tally.read.fonts:
-        raise FontsearchError(f"{name or 'this system'}: has no font that can be read; check it")
+        raise NoFontsError(f"{name or 'this system'}: has no font that can be read; check it")
     if not tally.kept.fonts:
-        raise FontsearchError(
+        raise NoFontsError(
             f"{name}: none of its {tally.read.fonts:,} fonts is left after the exclusions; "
             "a font needs three known tags about its impression, or its font file"
         )

@@ -121,7 +121,12 @@ def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Lis
     faces: list[Font] = []
     for file in font.files:
         if file.path and not file.look and (scan := scans.get(Path(file.path))):
-            fresh = [face for face in scan.faces if face not in faces]
+            seen = {(f.face, f.style) for f in font.files if f.look and f.path == file.path}
+            fresh = [
+                face
+                for face in scan.faces
+                if face not in faces and (face.files[0].face, face.files[0].style) not in seen
+            ]
             faces += fresh
             files += [replace(face.files[0], url=file.url) for face in fresh]
         else:

@@ -35,7 +35,7 @@ LEAST_SAY = 0.15
 LOOK_CLASH, MEANING_CLASH = 3.0, 8.0
 """How fast that say falls as the looks, or else the word vectors, point apart."""
 ENOUGH_FEELING, FEELING_POWER = 0.38, 4.0
-"""Harmony levels off past this fit, so that the phrase chooses among fonts that have the feeling."""
+"""Harmony levels off past this fit, so the phrase chooses among fonts that have the feeling."""
 MIXTURE_POWER = 3.0
 """How closely a font's own mixture of feelings must match the one asked for."""
 REFUSAL_POWER = 1.5

@@ -191,7 +191,7 @@ class Index:
     def _arrange(
         self, ranking: Ranking, top: int, designs: Designs | None, complete: bool
     ) -> Ranking | None:
-        """Each family's best style, with near-copies moved down. None if the ranking is too short."""
+        """Each family's best style, with near-copies moved down. None if more are needed."""
         entries, scores = ranking
         if self._one_style_each and not designs:
             return ranking

@@ -25,14 +25,18 @@ def theme_f1(pairs: Pairs) -> float:
     return 2 * shared / sum(len(a.themes) + len(b.themes) for a, b in pairs)
 
 
+def report(name: str, pairs: Pairs) -> None:
+    """Pairs in which either side saw symbols are left out."""
+    pairs = [(a, b) for a, b in pairs if a.scales and b.scales]
+    scales = scale_correlations(pairs)
+    print(f"\n{len(pairs)} {name}: theme F1 {theme_f1(pairs):.2f}", end=", ")
+    print(f"mean Spearman {mean(scales.values()):.2f}")
+    print(", ".join(f"{scale} {value:.2f}" for scale, value in scales.items()))
+
+
 def main() -> None:
     first, second = first_pass(), read_labels(FOLDER / "second-pass.txt")
-    pairs = [(first[n], label) for n, label in second.items() if label.scales and first[n].scales]
-    scales = scale_correlations(pairs)
-    print(
-        f"{len(pairs)} specimens: mean Spearman {mean(scales.values()):.2f}, theme F1 {theme_f1(pairs):.2f}"
-    )
-    print(", ".join(f"{scale} {value:.2f}" for scale, value in scales.items()))
+    report("specimens labelled twice", [(first[n], label) for n, label in second.items()])
 
 
 if __name__ == "__main__":

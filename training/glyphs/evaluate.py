@@ -25,7 +25,7 @@ from fontsearch.glyphs.vocabulary import SCALES, THEMES
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import build_index, write_index
 from fontsearch.records import Look
-from indexes.labels.agreement import scale_correlations, theme_f1
+from indexes.labels.agreement import report
 from indexes.labels.labels import Label, first_pass
 from indexes.labels.specimens import read_specimens
 from training.glyphs.targets import is_held_out
@@ -98,15 +98,7 @@ def against_labels(data: Path, cache: Path) -> None:
                 if specimen.japanese:
                     japanese.add(specimen.number)
     for name, numbers in (("held-out", predicted.keys()), ("held-out Japanese", japanese)):
-        pairs = [
-            (labels[n], predicted[n]) for n in numbers if labels[n].scales and predicted[n].scales
-        ]
-        scales = scale_correlations(pairs)
-        print(
-            f"\n{len(pairs)} {name} specimens: mean Spearman {np.mean(list(scales.values())):.2f}, "
-            f"theme F1 {theme_f1(pairs):.2f}"
-        )
-        print(", ".join(f"{scale} {value:.2f}" for scale, value in scales.items()))
+        report(f"{name} specimens", [(labels[n], predicted[n]) for n in numbers])
     wrong = sum(bool(labels[n].scales) != bool(predicted[n].scales) for n in predicted)
     print(f"\nLetters or symbols: {wrong} wrong of {len(predicted)}")
 

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from fontsearch.fontfiles.reading import read_data, read_path
+from fontsearch.glyphs.model import MODEL, NotLettersError, predict_look
+from fontsearch.glyphs.picture import drawable, is_japanese
+from fontsearch.glyphs.vocabulary import SCALES, WORDS
+from indexes.labels.labels import first_pass
+from tests.support.indexes import real_font
+
+
+def face_of(name):
+    return read_data(real_font(name), name).faces[0]
+
+
+def look_of(face):
+    return predict_look(face.data, face.file)
+
+
+@pytest.mark.parametrize(
+    ("word", "more", "less"),
+    [
+        ("angry", "bangers", "quicksand"),
+        ("sad", "la-belle-aurore", "creepster"),
+        ("fearful", "creepster", "la-belle-aurore"),
+        ("happy", "chewy", "eb-garamond"),
+        ("narrow", "anton", "rubik-mono-one"),
+        ("bold", "dela-gothic-one", "zen-kurenaido"),
+        ("handwritten", "yomogi", "biz-udpgothic"),
+    ],
+)
+def test_plain_differences_are_seen(word, more, less):
+    assert look_of(face_of(more)).tags[word] > look_of(face_of(less)).tags[word] + 0.25
+
+
+def test_a_look_is_complete():
+    look = look_of(face_of("inter"))
+    assert set(SCALES) <= set(look.tags) <= set(WORDS)
+    assert np.linalg.norm(look.vector) == pytest.approx(1, abs=0.01)
+    assert look.legibility > 0.8 > 0.6 > look_of(face_of("great-vibes")).legibility
+    assert MODEL.stat().st_size < 8_000_000
+
+
+def test_which_letters_are_looked_at():
+    assert is_japanese(face_of("yomogi").file.characters)
+    assert not is_japanese(face_of("inter").file.characters)
+    assert drawable("Hand 27", [ord("A"), ord("Z") + 1]) == "HAND "
+
+
+@pytest.mark.parametrize("name", ["libre-barcode-39-text", "yarndings-12", "flow-block"])
+def test_symbols_and_bars_are_left_out(shared, name):
+    with pytest.raises(NotLettersError):
+        look_of(read_path(shared / f"google-fonts/files/{name}.woff2").faces[0])
+
+
+def test_a_variable_fonts_styles_differ(shared):
+    regular, light, bold = map(look_of, read_path(shared / "google-fonts/files/oswald.woff2").faces)
+    assert light.tags["bold"] < regular.tags["bold"] < bold.tags["bold"]
+
+
+def test_the_labels_are_whole():
+    labels = first_pass().values()
+    assert sum(len(label.scales) == len(SCALES) + 1 for label in labels) > 1600

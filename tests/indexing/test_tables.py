@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from fontsearch.errors import FontsearchError
+from fontsearch.indexing import tables
+from fontsearch.indexing.tables import read_table
+
+EXPECTED = {"Café Noir": {"warm": 0.5, "round": 1}, "NA": {"cold": 0.25}}
+LONG = "name,tag,weight\nCafé Noir,warm,0.5\nCafé Noir,round,1\nNA,cold,0.25\n"
+
+
+def read(tmp_path, name, content, encoding="utf-8"):
+    (tmp_path / name).write_bytes(content.encode(encoding))
+    warnings = []
+    return read_table(tmp_path / name, warnings.append), warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "encoding"),
+    [
+        ("a.csv", LONG, "utf-8-sig"),
+        ("a.CSV", LONG.replace("\n", "\r"), "cp1252"),
+        ("a.txt", LONG.replace(",", "\t").replace("\n", "\r\n"), "utf-16"),
+        ("a.csv", LONG.replace(",", ";").replace(".", ","), "utf-8"),
+        (
+            "a.csv",
+            "My fonts, 2026\n\n" + LONG.replace("\n", "\n,,\n").replace("name", " NAME "),
+            "utf-8",
+        ),
+        (
+            "a.csv",
+            "Font,Tag,Weight\nCafé Noir,Warm,50%\nCafé Noir,round,100%\nNA,cold,25%",
+            "utf-8",
+        ),
+        ("a.csv", 'name,tags\nCafé Noir,"warm:0.5, round"\nNA,cold:0.25\n', "utf-8"),
+        (
+            "a.csv",
+            "Café Noir,,/Feel/Warm,50\nCafé Noir,,/Feel/Round,100\n"
+            "NA,,/Quality/Drawing,80\nNA,,/Feel/Cold,25",
+            "utf-8",
+        ),
+        ("a.json", json.dumps(EXPECTED), "utf-16"),
+        ("a.json", json.dumps([{"Name": n, "Tags": t} for n, t in EXPECTED.items()]), "utf-8"),
+        (
+            "a.json",
+            "\n\n".join(json.dumps({"name": n, "tags": t}) for n, t in EXPECTED.items()),
+            "utf-8",
+        ),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, name, content, encoding):
+    fonts, warnings = read(tmp_path, name, content, encoding)
+    assert ({font.name: font.tags for font in fonts}, warnings) == (EXPECTED, [])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{broken",
+        "[]",
+        '{"tags": ["a"]}',
+        '{"name": "X"}',
+        '{"name": "X", "tags": 3}',
+        '{"name": "X", "tags": [null]}',
+        '{"name": "X", "tags": {"a": 2}}',
+        '{"name": "X", "tags": ["a"], "commercial": "perhaps"}',
+        '{"name": "X", "tags": ["a"], "files": [3]}',
+    ],
+)
+def test_a_bad_row_is_reported_with_its_place_and_skipped(tmp_path, row):
+    fonts, [warning] = read(tmp_path, "a.jsonl", f'\n{row}\n{{"name": "Good", "tags": ["a"]}}')
+    assert [font.name for font in fonts] == ["Good"] and "a.jsonl: line 2:" in warning
+
+
+@pytest.mark.parametrize("row", ["X,a,lots", "X,a,7", "X,a,nan", "X,a,1,extra", ",a,1"])
+def test_a_bad_spreadsheet_row_changes_no_other(tmp_path, row):
+    fonts, [warning] = read(tmp_path, "a.csv", f"title\n{LONG}\n{row}\n")
+    assert {font.name: font.tags for font in fonts} == EXPECTED and "row 7:" in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "one,two\n1,2", "no header"),
+        ("a.csv", 'name,tags\nX,"open\n', "quotation mark"),
+        ("a.json", '[{"name": ', "not valid JSON"),
+        ("a.json", '{"format": 2, "fonts": []}', "upgrade"),
+        ("a.xlsx", "", "not a kind of file"),
+    ],
+)
+def test_a_bad_file_names_its_cause(tmp_path, name, content, cause):
+    with pytest.raises(FontsearchError, match=cause):
+        read(tmp_path, name, content)
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(tables.FILE_LIMIT + 1)
+    with pytest.raises(FontsearchError, match="limit of 512 MB"):
+        read_table(tmp_path / "huge.csv", print)
+
+
+def test_every_font_gets_an_id_of_its_own(tmp_path):
+    rows = [{"name": "A!"}, {"name": "A?"}, {"name": "B", "id": "a"}, {"name": "a!"}]
+    fonts, _ = read(tmp_path, "a.json", json.dumps([row | {"tags": ["x"]} for row in rows]))
+    assert [(font.name, font.id) for font in fonts] == [("A!", "a-2"), ("A?", "a-3"), ("B", "a")]
+
+
+@pytest.mark.parametrize("name", ["2024-header", "2025", "2025-axes-column"])
+def test_googles_layouts(shared, name):
+    fonts = read_table(shared / f"font-tags/google-{name}.csv", pytest.fail)
+    tags = next(font.tags for font in fonts if font.name == "ABeeZee")
+    assert len(fonts) > 1700 and tags["calm"] == 0.916 and "wordspace" not in tags

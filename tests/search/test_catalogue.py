@@ -1,0 +1,99 @@
+"""What the bundled catalogue must keep doing when its labels, model or ranking change."""
+
+from collections import Counter
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+from fontsearch import Filters, Index
+from fontsearch.fontfiles.coverage import draws
+from fontsearch.indexing.shelf import CATALOGUE
+from fontsearch.search.specimens import specimen
+from fontsearch.search.variety import NEAR_COPY
+from tests.support.indexes import names
+
+EMOTIONS = ["happy", "angry", "sad", "fearful", "neutral"]
+
+
+@pytest.fixture(scope="module")
+def index():
+    return Index.open(CATALOGUE)
+
+
+def weight(hits, word):
+    return np.mean([hit.file.look.tags.get(word, 0) for hit in hits])
+
+
+def test_every_family_can_be_shown_and_has_terms(index):
+    fonts = list(index)
+    on_disk = [font for font in fonts if font.files[0].path]
+    assert len(fonts) > 1550 and len(on_disk) >= 80
+    assert sum("japanese" in font.scripts for font in on_disk) >= 6
+    assert sum("latin-ext" in font.scripts for font in on_disk) > len(on_disk) / 2
+    assert all(font.license and font.commercial for font in fonts)
+    assert all(file.path or specimen(font, file) for font in fonts for file in font.files)
+    assert not [font.name for font in fonts if "Barcode" in font.name or "Redacted" in font.name]
+
+
+def test_emotions_have_top_tens_of_their_own(index):
+    tops = [set(names(index.search(emotion))) for emotion in EMOTIONS]
+    assert all(len(first & second) <= 1 for first, second in combinations(tops, 2))
+
+
+def test_sad_is_frail_and_not_horror(index):
+    hits = index.search("sad")
+    assert weight(hits, "thin") > 0.6 and weight(hits, "horror") < 0.1
+
+
+@pytest.mark.parametrize("emotion", EMOTIONS)
+def test_the_phrase_still_matters(index, emotion):
+    themes = ["wedding", "robot", "cowboy", "kindergarten", "medieval castle"]
+    assert len({names(index.search(emotion, theme))[0] for theme in themes}) >= 4
+
+
+def test_a_contradicting_phrase_gives_way(index):
+    hits = index.search("angry", "wonderful")
+    assert weight(hits, "angry") > 0.7 > 0.3 > weight(hits, "happy")
+
+
+def test_a_mixture_moves_steadily(index):
+    steps = [index.search({"happy": 10 - n, "sad": n}) for n in range(11)]
+    leanings = [weight(hits, "sad") - weight(hits, "happy") for hits in steps]
+    moves = np.diff(leanings) / (leanings[-1] - leanings[0])
+    assert moves.min() > -0.02 and moves.max() < 0.35
+    assert all(set(names(a)) & set(names(b)) for a, b in pairwise(steps))
+
+
+@pytest.mark.parametrize("phrase", [*EMOTIONS, "school", "dripping", "newspaper", "pixel"])
+def test_near_copies_move_down_but_none_is_dropped(index, phrase):
+    hits = index.search(phrase=phrase)
+    vectors = np.array([hit.file.look.vector for hit in hits])
+    assert (vectors @ vectors.T >= NEAR_COPY + 0.001).sum(1).max() <= 2
+    assert max(Counter(name.split()[0] for name in names(hits)).values()) <= 3
+    everything = names(index.search(phrase=phrase, top=len(index)))
+    assert len(set(everything)) == len(index) and everything[:10] == names(hits)
+
+
+def test_negation(index):
+    plain, refused = (index.search(phrase=p) for p in ("elegant", "elegant, not formal"))
+    assert weight(refused, "formal") < weight(plain, "formal") - 0.2
+    assert weight(refused, "elegant") > 0.55
+    assert weight(index.search(phrase="not formal"), "formal") < 0.1
+
+
+def test_japanese_words_and_text(index):
+    assert len(set(names(index.search("悲しい"))) & set(names(index.search("sad")))) >= 5
+    assert weight(index.search(phrase="結婚式"), "wedding") > 0.6
+    hits = index.search("happy", filters=Filters(text="結婚式、おめでとう！", on_disk=True))
+    assert len(hits) >= 6 and all(draws(hit.file.characters, "結婚式") for hit in hits)
+
+
+def test_scores_are_made_of_their_three_tags(index):
+    for hit in index.search("happy=0.7,sad=0.3", "fish dish"):
+        first, second, third = (tag.score for tag in hit.tags)
+        assert first + second / 2 + third / 3 == pytest.approx(hit.score, abs=1e-6)
+
+
+def test_similar_goes_by_the_letters(index):
+    assert weight(index.similar("UnifrakturMaguntia", top=3), "blackletter") > 0.5
