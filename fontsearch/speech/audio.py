@@ -55,7 +55,7 @@ class Recording:
         with self._open() as container:
             origin = (container.start_time or 0) / av.time_base
             for frame in _resampled(self._frames(container)):
-                hole = 0 if frame.pts is None else frame.time - origin - position / RATE
+                hole = 0 if frame.time is None else frame.time - origin - position / RATE
                 if _HOLE_SECONDS < hole < _LONGEST_HOLE_SECONDS:
                     for left in range(round(hole * RATE), 0, -RATE):
                         yield np.zeros(min(left, RATE), np.float32)

@@ -91,7 +91,9 @@ class LanguageModelPhrases:
                 known[line] = phrase
         wanted = [line for line in dict.fromkeys(lines) if line not in known]
         batches = [wanted[at : at + self._batch] for at in range(0, len(wanted), self._batch)]
-        with httpx.Client(headers=self._headers, timeout=self._timeout) as client:
+        # Text meant for a model on this machine never goes through a proxy.
+        remote = self._url.host not in ("localhost", "127.0.0.1", "::1")
+        with httpx.Client(headers=self._headers, timeout=self._timeout, trust_env=remote) as client:
             while batches:
                 batch = batches.pop(0)
                 try:
@@ -189,6 +191,7 @@ def _answers(reply: str, lines: list[str]) -> dict[str, str | None]:
     answers = {}
     for number, line in enumerate(lines, 1):
         if number in found:
-            phrase = found[number].strip(" \r\t.\"'“”「」。")
-            answers[line] = phrase if 0 < len(phrase) <= LONGEST_PHRASE else None
+            phrase = " ".join(found[number].split()).strip(" .\"'“”「」。")
+            usable = phrase.isprintable() and 0 < len(phrase) <= LONGEST_PHRASE
+            answers[line] = phrase if usable else None
     return answers

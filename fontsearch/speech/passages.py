@@ -81,4 +81,5 @@ class Joined:
         number = int(np.searchsorted(self.edges[1:-1], anchor))
         passage = self._window[number]
         inside = np.clip(np.array([start, end]) - self.edges[number], 0, passage.seconds)
-        return number, *(round(passage.start + float(time), 3) for time in inside)
+        start, end = (passage.start + inside).round(3).tolist()
+        return number, start, end

@@ -1,6 +1,7 @@
 """Words and their times, from faster-whisper."""
 
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from fontsearch.errors import MissingExtraError, UsageError
 from fontsearch.speech.audio import Recording
 from fontsearch.speech.passages import Joined, Passage, passages, windows
 from fontsearch.speech.stages import Progress, Word, no_progress
-from fontsearch.speech.weights import converted, model_name, threads
+from fontsearch.speech.weights import converted, load, model_name, threads
 
 try:
     from ctranslate2 import StorageView
@@ -21,7 +22,7 @@ except ImportError as error:
 
 _STATES_A_SECOND = 50
 # How many times likelier another language must be, in a passage, than the one before it.
-_SWITCH_ODDS = 8
+_SWITCH_ODDS = 3
 # Whisper's own signs of a failed pass: text that repeats itself, or that it doubts.
 _REPETITIVE, _DOUBTFUL = 2.4, -1.0
 _UNLIKELY_WORD = 0.3
@@ -64,9 +65,7 @@ class _Listener:
     """Transcribes one recording, a window at a time."""
 
     def __init__(self, name: str, language: str | None, beam_size: int) -> None:
-        self._model = _Model(
-            str(converted(name)), "cpu", compute_type="int8", cpu_threads=threads()
-        )
+        self._model = load(_Model, converted(name), cpu_threads=threads())
         self._beam_size = beam_size
         known = self._model.supported_languages
         if language is not None and language not in known:
@@ -92,22 +91,27 @@ class _Listener:
         joined = Joined(window)
         features = self._model.feature_extractor(joined.samples)[:, :-1]
         states = np.asarray(self._model.encode(pad_or_trim(features)))
-        cuts = (joined.edges[1:-1] * _STATES_A_SECOND).astype(int)
-        spoken = states[:, : int(joined.edges[-1] * _STATES_A_SECOND) + 1]
-        chances = []
-        for passage, part in zip(window, np.split(spoken, cuts, axis=1), strict=True):
-            (found,) = self._model.model.detect_language(StorageView.from_array(part.copy()))
-            chances.append({token[2:-2]: chance for token, chance in found})
-            self._heard.update({code: p * passage.seconds for code, p in chances[-1].items()})
+        edges = (joined.edges * _STATES_A_SECOND).astype(int)
+        whole = self._chances(states)
+        chances = [self._chances(states[:, start:end]) for start, end in pairwise(edges)]
+        for passage, chance in zip(window, chances, strict=True):
+            self._heard.update({c: (p + whole[c]) * passage.seconds for c, p in chance.items()})
         # A short passage can sound like any language, so only the recording's main one is
-        # considered beside English and Japanese.
+        # considered beside English and Japanese, and those only on good evidence.
         main = self._heard.most_common(1)[0][0]
         languages = []
         for chance in chances:
-            chance[self._previous or main] *= _SWITCH_ODDS
-            self._previous = max((main, "en", "ja"), key=chance.__getitem__)
-            languages.append(self._previous)
+            previous = self._previous or main
+            choices = [main, previous, *(code for code in ("en", "ja") if chance[code] > 0.5)]
+            chance[previous] *= _SWITCH_ODDS
+            language = max(choices, key=chance.__getitem__)
+            self._previous = language if language in ("en", "ja") else None
+            languages.append(language)
         return languages
+
+    def _chances(self, states: Any) -> dict[str, float]:
+        (found,) = self._model.model.detect_language(StorageView.from_array(states.copy()))
+        return {token[2:-2]: chance for token, chance in found}
 
     def _transcribe(self, window: list[Passage], language: str) -> list[list[Word]]:
         """Each passage's words. Passages that went wrong are heard again, without the rest."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fontsearch.packs import Pack
 from fontsearch.speech.audio import Recording
-from fontsearch.speech.stages import Progress, Utterance
+from fontsearch.speech.stages import EMOTIONS, Progress, Utterance
 from fontsearch.speech.text_emotion import Table, softmax
 from fontsearch.speech.voice_features import Encoder
 from fontsearch.storage import bundled
@@ -17,6 +17,9 @@ FILE, KIND, FORMAT = "emotion/voice.safetensors", "voice model", 1
 LONGEST_SECONDS = 10
 
 _MOST_CENTRING = 0.5
+# The mean probability at which a whole recording clearly has an emotion. Calm voices are often
+# taken for sad ones, and seldom for angry ones.
+_CLEAR = np.array([0.5 if name == "angry" else 0.6 for name in EMOTIONS])
 
 
 def voice_probabilities(
@@ -38,24 +41,30 @@ def voice_probabilities(
             logits[place] = features @ weights + bias
         progress(done, len(order))
     table = np.array(list(logits.values()), float).reshape(-1, len(bias))
-    return list(logits), softmax(centred(table, model["spread"]))
+    return list(logits), softmax(adjusted(table, model["spread"], model["calm"]))
 
 
-def centred(logits: Table, spread: NDArray[np.float32]) -> Table:
-    """Take away part of what all of a recording's clips share, which is the voice and the room.
+def adjusted(logits: Table, spread: NDArray[np.float32], calm: NDArray[np.float32]) -> Table:
+    """Take away part of what a recording's clips share, which is the speaker and the room.
 
-    What they share may also be an emotion. So nothing is taken from a recording whose clips differ
-    no more than those of one emotion do (`spread[0]`), and the most from one whose clips differ as
-    much as those of all four (`spread[1]`).
+    What they share may also be an emotion. `spread` is how much the clips of one emotion differ,
+    and then those of all four; `calm` is the logits of an average neutral clip.
     """
     if len(logits) < 2:
         return logits
-    variety = np.interp(variance(logits), spread, [0, 1]) * len(logits) / (len(logits) + 4)
-    # Each emotion counts about the same, or a calm talk's own calm would be taken from it.
     chances = softmax(logits)
-    weights = (chances / (chances.sum(axis=0) + 2)).sum(axis=1)
-    adjusted: Table = logits - _MOST_CENTRING * variety * np.average(logits, 0, weights)
-    return adjusted
+    variety = np.interp(variance(logits), spread, [0, 1])
+    # With several moods, the middle of them is the speaker. Each mood counts about the same.
+    middle = np.average(logits, 0, (chances / (chances.sum(axis=0) + 2)).sum(axis=1))
+    varied = _MOST_CENTRING * variety * len(logits) / (len(logits) + 4)
+    # A long stretch in one manner that is not clearly any emotion is the speaker's calm.
+    habitual = (
+        np.interp(len(logits), [6, 20], [0, 1])
+        * np.interp(variety, [0.25, 0.5], [1, 0])
+        * np.interp((chances.mean(axis=0) - _CLEAR).max(), [-0.15, 0], [1, 0])
+    )
+    result: Table = logits - varied * middle - habitual * (logits.mean(axis=0) - calm)
+    return result
 
 
 def variance(logits: Table) -> float:

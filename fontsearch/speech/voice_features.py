@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.speech.audio import RATE, Samples
-from fontsearch.speech.weights import converted, threads
+from fontsearch.speech.weights import converted, load, threads
 
 MODEL, LAYERS = "base", 3
 
@@ -20,10 +20,8 @@ class Encoder:
         import ctranslate2
         from faster_whisper.feature_extractor import FeatureExtractor
 
-        folder = str(converted(MODEL, LAYERS))
-        self._model = ctranslate2.models.Whisper(
-            folder, compute_type="int8", intra_threads=threads()
-        )
+        folder = converted(MODEL, LAYERS)
+        self._model = load(ctranslate2.models.Whisper, folder, intra_threads=threads())
         self._view = ctranslate2.StorageView.from_array
         self._spectrogram = FeatureExtractor()
 

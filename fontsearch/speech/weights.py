@@ -6,16 +6,20 @@ CTranslate2's own converter needs torch; this one needs NumPy alone.
 import json
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from safetensors import safe_open
 
 from fontsearch.errors import FontsearchError, UsageError
 
-MODELS = ("tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo")
-MODELS += tuple(f"{size}.en" for size in MODELS[:4])
+_SIZES = ("tiny", "base", "small", "medium")
+MODELS = (*_SIZES, "large-v2", "large-v3", "large-v3-turbo", *(f"{size}.en" for size in _SIZES))
+
+Model = TypeVar("Model")
 
 _FORMAT = 1
 _FILES = ("model.safetensors", "config.json", "generation_config.json", "tokenizer.json")
@@ -59,6 +63,16 @@ def converted(name: str, encoder_layers: int | None = None) -> Path:
     return folder
 
 
+def load(reader: Callable[..., Model], folder: Path, **options: Any) -> Model:
+    """Open a converted model on the CPU, with CTranslate2's class or faster-whisper's."""
+    try:
+        return reader(str(folder), "cpu", compute_type="int8", **options)
+    except (RuntimeError, ValueError) as error:
+        raise FontsearchError(
+            f"{folder}: this speech model is damaged; delete the folder and run again"
+        ) from error
+
+
 def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
@@ -99,7 +113,7 @@ def _convert(source: Path, folder: Path, encoder_layers: int | None) -> None:
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization="int8_float32")
     spec.save(str(folder))
     (folder / "tokenizer.json").write_bytes((source / "tokenizer.json").read_bytes())
     (folder / "preprocessor_config.json").write_text(
@@ -109,12 +123,12 @@ def _convert(source: Path, folder: Path, encoder_layers: int | None) -> None:
 
 class _Weights:
     def __init__(self, path: Path) -> None:
-        from safetensors import safe_open
-
-        self._file = safe_open(path, "numpy")
+        self._path = path
 
     def _get(self, name: str) -> Any:
-        return self._file.get_tensor(f"model.{name}").astype(np.float32, copy=False)
+        # Whisper was trained in half precision, so this loses nothing and halves the memory.
+        with safe_open(self._path, "numpy") as file:
+            return file.get_tensor(f"model.{name}").astype(np.float16)
 
     def _linear(self, spec: Any, *names: str) -> None:
         """Several layers side by side. Whisper's key projections have no bias."""
@@ -122,7 +136,7 @@ class _Weights:
         spec.weight = np.concatenate(weights)
         spec.bias = np.concatenate(
             [
-                np.zeros(len(weight), np.float32) if "k_proj" in name else self._get(f"{name}.bias")
+                np.zeros(len(weight), np.float16) if "k_proj" in name else self._get(f"{name}.bias")
                 for name, weight in zip(names, weights, strict=True)
             ]
         )

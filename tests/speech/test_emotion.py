@@ -7,6 +7,7 @@ from fontsearch.speech import EMOTIONS, Utterance, emotions
 from fontsearch.speech.audio import RATE
 from fontsearch.speech.emotion import combine
 from fontsearch.speech.glossing import glossed
+from fontsearch.speech.voice import adjusted
 
 
 def read(*texts):
@@ -82,3 +83,17 @@ def test_cues_in_silence_or_past_the_end_are_judged_by_their_words(wav):
     path, _ = wav(np.zeros(2 * RATE))
     spoken = timed([0, 1, 1, 50, 60], "I'm so happy!")
     assert emotions(spoken, path) == emotions(spoken)
+
+
+@pytest.mark.parametrize(
+    ("sound", "emotion"),
+    [
+        ([0.05, 0.22, 0.43, 0.3], "neutral"),
+        ([0.3, 0.52, 0.08, 0.1], "angry"),
+        ([0.02, 0.03, 0.7, 0.25], "sad"),
+    ],
+)
+def test_a_long_stretch_in_one_manner_is_calm_unless_it_is_clearly_not(sound, emotion):
+    logits = np.log([sound] * 40) + np.random.default_rng(0).normal(0, 0.1, (40, 4))
+    found = adjusted(logits, np.array([2, 15]), np.array([-1, -1, 0, 2]))
+    assert {EMOTIONS[best] for best in found.argmax(axis=1)} == {emotion}

@@ -1,6 +1,8 @@
 import json
 import re
+import shutil
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from threading import Thread
 
 import pytest
@@ -36,7 +38,6 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv(language_model.KEY_VARIABLE, raising=False)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.seen, server.script, server.waits = [], [], []
@@ -110,3 +111,18 @@ def test_a_server_that_never_answers_is_given_up_on(server):
     server.shutdown()
     with pytest.raises(PhraseServerError, match="read timeout"):
         LanguageModelPhrases(server.url, "m", timeout=0.05)(TEXTS)
+
+
+def test_a_local_server_is_not_reached_through_a_proxy(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url.removesuffix("/v1"))
+    monkeypatch.setenv("no_proxy", "")
+    LanguageModelPhrases(server.url, "m")(TEXTS)
+    assert server.seen[0][0] == "/v1/chat/completions"  # A proxy is sent the whole URL.
+
+
+def test_a_cache_of_format_1_is_still_read(tmp_path, monkeypatch):
+    cache = Path(shutil.copy(Path(__file__).parents[1] / "samples/phrases-v1.sqlite", tmp_path))
+    monkeypatch.delattr(LanguageModelPhrases, "_ask")
+    assert LanguageModelPhrases("http://localhost/v1", "m", cache=cache)(["I like cake"]) == [
+        "cake"
+    ]

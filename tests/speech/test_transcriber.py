@@ -3,11 +3,13 @@ import sys
 
 import numpy as np
 import pytest
+from faster_whisper import WhisperModel
 
-from fontsearch.errors import UsageError
+from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.speech import WhisperTranscriber
 from fontsearch.speech.audio import RATE
 from fontsearch.speech.passages import Joined, Passage, passages, windows
+from fontsearch.speech.weights import load
 
 PAUSE = np.zeros(RATE, np.float32)
 
@@ -61,3 +63,9 @@ def test_a_word_never_spans_a_pause_that_was_cut():
     joined = Joined([Passage(10, np.tile(PAUSE, 2)), Passage(60, np.tile(PAUSE, 2))])
     assert joined.place(0.5, 1.0) == (0, 10.5, 11.0)
     assert joined.place(1.2, 2.6) == (1, 60.0, 60.6)
+
+
+def test_a_damaged_model_is_named(tmp_path):
+    (tmp_path / "model.bin").write_bytes(b"")
+    with pytest.raises(FontsearchError, match="damaged; delete the folder"):
+        load(WhisperModel, tmp_path)

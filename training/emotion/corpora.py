@@ -31,9 +31,9 @@ class Line(NamedTuple):
     emotion: int
 
 
-def part(line: Line) -> str:
+def part(text: str) -> str:
     """A fifth of all lines is "test", a tenth "tune" and the rest "train". Copies go together."""
-    tenth = zlib.crc32(re.sub(r"[^a-z]", "", line.text.lower()).encode()) % 10
+    tenth = zlib.crc32(re.sub(r"[^a-z]", "", text.lower()).encode()) % 10
     return {0: "test", 5: "test", 1: "tune"}.get(tenth, "train")
 
 
@@ -69,6 +69,11 @@ def xed(data: Path) -> tuple[list[Line], list[Line]]:
         for row in _rows(data / "text-emotion/xed/neu_en.txt")
     ]
     return cut + neutral[:_XED_NEUTRAL_LINES], rest + neutral[_XED_NEUTRAL_LINES:]
+
+
+def xed_texts(data: Path) -> list[str]:
+    """Every line that has any emotion, for a teacher to label."""
+    return [_named(row[0]) for row in _rows(data / "text-emotion/xed/en-annotated.tsv")]
 
 
 def goemotions(data: Path) -> list[Line]:

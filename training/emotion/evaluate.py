@@ -47,7 +47,9 @@ def text(data: Path, scratch: Path) -> None:
         "GoEmotions, held-out fifth": corpora.goemotions(data),
         "model-labelled English, held-out fifth": corpora.model_labelled("dialogue-en.tsv"),
     }
-    sets = {name: [line for line in sets[name] if corpora.part(line) == "test"] for name in sets}
+    sets = {
+        name: [line for line in sets[name] if corpora.part(line.text) == "test"] for name in sets
+    }
     sets["model-labelled Japanese"] = corpora.model_labelled("dialogue-ja.tsv")
     for name, lines in sets.items():
         edges = 5.0 * np.arange(len(lines) + 1)

@@ -1,14 +1,13 @@
 """Train the bundled text model: `python -m training.emotion.train_text DATA WORK`.
 
-The first four layers of all-MiniLM-L6-v2 are fine-tuned, and joined by a linear model of single
-tokens, which is cheap enough to learn from every line. WORK keeps the checkpoint.
+The first four layers of all-MiniLM-L6-v2 are fine-tuned on the labels and then on a larger model's
+opinions, and joined by a linear model of single tokens. WORK keeps the checkpoints.
 """
 
 import argparse
 import random
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -17,96 +16,32 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
-from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
-from transformers import AutoModel, AutoTokenizer
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer
 
 from fontsearch.speech import EMOTIONS
 from fontsearch.storage import bundled
 from training.emotion import corpora
 from training.emotion.corpora import Line, part
 from training.emotion.scores import Array, log_loss, report
+from training.emotion.teacher import opinions
+from training.emotion.text_model import (
+    BASE,
+    VOCABULARY,
+    Classifier,
+    Shipped,
+    export,
+    kept_tokens,
+    make_tokenizer,
+    padded,
+    predict,
+)
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
-LAYERS, VOCABULARY, LONGEST = 4, 15_500, 48
-EPOCHS, BATCH, LEARNING_RATE = 4, 32, 1.2e-4
+BATCH = 32
+UNLABELLED_LINES, UNLABELLED_NEUTRAL_LINES = 6500, 2000
 
-
-def make_tokenizer(tokens: list[str]) -> Tokenizer:
-    """Commas and full stops are dropped: XED's neutral lines had their commas removed, so a model
-    that saw them would score well there, and call any real sentence with a comma emotional."""
-    ids = {token: number for number, token in enumerate(tokens)}
-    tokenizer = Tokenizer(models.WordPiece(ids, unk_token="[UNK]"))
-    tokenizer.normalizer = normalizers.Sequence(
-        [
-            normalizers.NFKC(),
-            normalizers.BertNormalizer(lowercase=True),
-            normalizers.Replace(Regex("[’`]"), "'"),
-            normalizers.Replace(Regex(r"\.{2,}"), "…"),
-            normalizers.Replace(Regex("[^a-z0-9'!?…]+"), " "),
-        ]
-    )
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.BertProcessing(
-        ("[SEP]", ids["[SEP]"]), ("[CLS]", ids["[CLS]"])
-    )
-    tokenizer.enable_truncation(LONGEST)
-    return tokenizer
-
-
-def kept_tokens(tokens: list[str], lines: list[Line]) -> list[int]:
-    """The special tokens, those that spell any word, and those that the lines use most."""
-    encodings = make_tokenizer(tokens).encode_batch([line.text for line in lines])
-    uses = Counter(number for encoding in encodings for number in encoding.ids)
-    for number, token in enumerate(tokens):
-        letters = token.removeprefix("##")
-        if token in ("[PAD]", "[UNK]") or (len(letters) == 1 and letters.isascii()):
-            uses[number] += 1000
-    return sorted(sorted(range(len(tokens)), key=lambda number: -uses[number])[:VOCABULARY])
-
-
-class Classifier(torch.nn.Module):
-    def __init__(self, kept: list[int]) -> None:
-        super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            BASE,
-            num_hidden_layers=LAYERS,
-            add_pooling_layer=False,
-            attention_probs_dropout_prob=0.0,
-            attn_implementation="eager",
-        )
-        table = self.encoder.embeddings.word_embeddings.weight[kept].detach()
-        self.encoder.embeddings.word_embeddings = torch.nn.Embedding.from_pretrained(table)
-        positions = self.encoder.embeddings.position_embeddings.weight[:LONGEST].detach()
-        self.encoder.embeddings.position_embeddings = torch.nn.Embedding.from_pretrained(positions)
-        self.head = torch.nn.Linear(table.shape[1], len(EMOTIONS))
-
-    def forward(self, ids: torch.Tensor) -> Any:
-        mask = ids > 0
-        states = self.encoder(ids, attention_mask=mask).last_hidden_state
-        return self.head((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
-
-
-class Shipped(torch.nn.Module):
-    """Both models as one graph, for batches of one length, which need no mask."""
-
-    def __init__(self, classifier: Classifier, table: Array, scale: float, bias: Array) -> None:
-        super().__init__()
-        self.classifier, self.scale = classifier, scale
-        self.table = torch.tensor(table, dtype=torch.float32)
-        self.bias = torch.tensor(bias, dtype=torch.float32)
-
-    def forward(self, ids: torch.Tensor) -> Any:
-        encoder = self.classifier.encoder
-        states = encoder.embeddings(ids)
-        for layer in encoder.encoder.layer:
-            states = layer(states)
-        logits = self.classifier.head(states.mean(1))
-        return self.scale * logits + self.table[ids].sum(1) + self.bias
-
-
-def padded(tokenizer: Tokenizer, lines: list[Line]) -> torch.Tensor:
-    rows = [torch.tensor(tokenizer.encode(line.text).ids) for line in lines]
-    return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+Example = tuple[str, Array]
+"""A text, and the weight that each emotion has in its loss."""
 
 
 def epoch_lines(sources: dict[str, list[Line]], chance: random.Random) -> list[Line]:
@@ -130,41 +65,66 @@ def epoch_lines(sources: dict[str, list[Line]], chance: random.Random) -> list[L
     ]
 
 
+def labelled(lines: list[Line]) -> list[Example]:
+    """Smoothed labels, weighted so that each emotion counts the same."""
+    counts = np.bincount([line.emotion for line in lines])
+    targets = (0.9 * np.eye(len(EMOTIONS)) + 0.1 / len(EMOTIONS)) * counts.mean() / counts
+    return [(line.text, targets[line.emotion]) for line in lines]
+
+
+def label_epochs(sources: dict[str, list[Line]]) -> Iterator[list[Example]]:
+    chance = random.Random(0)
+    for _ in range(4):
+        yield labelled(epoch_lines(sources, chance))
+
+
+def teacher_epochs(
+    sources: dict[str, list[Line]], data: Path, work: Path
+) -> Iterator[list[Example]]:
+    """Film lines with the teacher's opinion, and enough of the rest not to forget it."""
+    chance = random.Random(1)
+    known = {line.text for line in sources["xed"]}
+    others = [
+        text for text in corpora.xed_texts(data) if part(text) == "train" and text not in known
+    ]
+    calm = [line.text for line in sources["more xed"] if EMOTIONS[line.emotion] == "neutral"]
+    others = chance.sample(others, UNLABELLED_LINES) + chance.sample(calm, UNLABELLED_NEUTRAL_LINES)
+    targets = opinions(sources["xed"], others, work)
+    for target, line in zip(targets, sources["xed"], strict=False):
+        target *= 0.8
+        target[line.emotion] += 0.2
+    films = list(zip([line.text for line in sources["xed"]] + others, targets, strict=True))
+    for _ in range(3):
+        rest = epoch_lines(sources | {"xed": [], "more xed": [], "dialogue": []}, chance)
+        yield films + labelled(chance.sample(rest, 2400) + sources["dialogue"] * 2)
+
+
 def fine_tune(
-    model: Classifier, tokenizer: Tokenizer, sources: dict[str, list[Line]], tune: list[Line]
+    model: Classifier,
+    tokenizer: Tokenizer,
+    epochs: list[list[Example]],
+    rate: float,
+    tune: list[Line],
 ) -> None:
     chance = random.Random(0)
     learning = [weights for weights in model.parameters() if weights.requires_grad]
-    optimizer = torch.optim.AdamW(learning, LEARNING_RATE, weight_decay=0.05, fused=True)
-    for epoch in range(EPOCHS):
-        lines = epoch_lines(sources, chance)
-        counts = torch.tensor([line.emotion for line in lines]).bincount()
-        lines.sort(key=lambda line: len(tokenizer.encode(line.text)) + 2 * chance.random())
-        batches = [lines[start : start + BATCH] for start in range(0, len(lines), BATCH)]
+    optimizer = torch.optim.AdamW(learning, rate, weight_decay=0.05, fused=True)
+    for epoch, examples in enumerate(epochs):
+        examples.sort(key=lambda example: len(tokenizer.encode(example[0])) + 2 * chance.random())
+        batches = [examples[start : start + BATCH] for start in range(0, len(examples), BATCH)]
         chance.shuffle(batches)
         model.train()
         for step, batch in enumerate(batches):
-            done = (epoch + (step + 1) / len(batches)) / EPOCHS
-            optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(done / 0.05, 1 - done)
-            loss = torch.nn.functional.cross_entropy(
-                model(padded(tokenizer, batch)),
-                torch.tensor([line.emotion for line in batch]),
-                weight=1 / counts,
-                label_smoothing=0.1,
-            )
-            torch.autograd.backward(loss)
+            done = (epoch + (step + 1) / len(batches)) / len(epochs)
+            optimizer.param_groups[0]["lr"] = rate * min(done / 0.05, 1 - done)
+            logits = model(padded(tokenizer, [text for text, _ in batch]))
+            targets = torch.tensor(np.array([target for _, target in batch], np.float32))
+            torch.autograd.backward(-(targets * logits.log_softmax(1)).sum() / targets.sum())
             torch.nn.utils.clip_grad_norm_(learning, 1.0)
             optimizer.step()
             optimizer.zero_grad()
         found = softmax(predict(model, tokenizer, tune), axis=1)
         print(f"epoch {epoch + 1}:", report(found, [line.emotion for line in tune]), flush=True)
-
-
-def predict(model: Classifier, tokenizer: Tokenizer, lines: list[Line]) -> Array:
-    model.eval()
-    with torch.no_grad():
-        batches = [padded(tokenizer, lines[at : at + 16]) for at in range(0, len(lines), 16)]
-        return torch.cat([model(batch) for batch in batches]).numpy()
 
 
 def token_model(tokenizer: Tokenizer, sources: dict[str, list[Line]]) -> Array:
@@ -182,32 +142,14 @@ def token_model(tokenizer: Tokenizer, sources: dict[str, list[Line]]) -> Array:
     return np.asarray(fitted.coef_.T)
 
 
-def export(shipped: Shipped, work: Path, path: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
-
-    plain = work / "text.onnx"
-    torch.onnx.export(
-        shipped.eval(),
-        (torch.ones(2, 5, dtype=torch.long),),
-        plain,
-        input_names=["ids"],
-        output_names=["logits"],
-        dynamic_axes={"ids": {0: "lines", 1: "tokens"}, "logits": {0: "lines"}},
-        opset_version=17,
-        dynamo=False,
-    )
-    # Seven-bit weights, since eight overflow on processors without VNNI instructions.
-    quantize_dynamic(plain, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True)
-
-
 def main(data: Path, work: Path) -> None:
     torch.manual_seed(0)
     cut, rest = corpora.xed(data)
     dialogue = corpora.model_labelled("dialogue-en.tsv")
-    tune = [line for line in cut + dialogue if part(line) == "tune"]
+    tune = [line for line in cut + dialogue if part(line.text) == "tune"]
     held = {"xed": cut, "more xed": rest, "dialogue": dialogue}
     held |= {"goemotions": corpora.goemotions(data), "lectures": corpora.lectures(data)}
-    sources = {name: [line for line in held[name] if part(line) == "train"] for name in held}
+    sources = {name: [line for line in held[name] if part(line.text) == "train"] for name in held}
 
     base = AutoTokenizer.from_pretrained(BASE)
     tokens = list(base.convert_ids_to_tokens(list(range(base.vocab_size))))
@@ -215,10 +157,14 @@ def main(data: Path, work: Path) -> None:
     tokenizer = make_tokenizer([tokens[number] for number in kept])
     model = Classifier(kept)
     work.mkdir(parents=True, exist_ok=True)
-    if not (checkpoint := work / "text.safetensors").exists():
-        fine_tune(model, tokenizer, sources, tune)
-        save_file(model.state_dict(), checkpoint)
-    model.load_state_dict(load_file(checkpoint))
+    for name, epochs, rate in (
+        ("labels", label_epochs(sources), 1.2e-4),
+        ("teacher", teacher_epochs(sources, data, work), 1e-4),
+    ):
+        if not (checkpoint := work / f"{name}.safetensors").exists():
+            fine_tune(model, tokenizer, list(epochs), rate, tune)
+            save_file(model.state_dict(), checkpoint)
+        model.load_state_dict(load_file(checkpoint))
 
     table = token_model(tokenizer, sources)
     labels = np.array([line.emotion for line in tune])

@@ -74,9 +74,10 @@ def main(data: Path, work: Path) -> None:
     print("held-out speakers:", report(softmax(unheard, axis=1), labels))
     moods = voices * len(EMOTIONS) + labels
     spread = np.array([mean_variance(unheard, moods), mean_variance(unheard, voices)])
+    calm = unheard[labels == EMOTIONS.index("neutral")].mean(axis=0)
 
     weights, bias = fit(features, labels, voices)
-    arrays = {"weights": weights, "bias": bias, "spread": spread}
+    arrays = {"weights": weights, "bias": bias, "spread": spread, "calm": calm}
     small = {name: array.astype(np.float32) for name, array in arrays.items()}
     write_pack(bundled(voice.FILE), voice.KIND, voice.FORMAT, small)
 
