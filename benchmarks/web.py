@@ -113,10 +113,12 @@ def fresh_queries(chance: random.Random, with_phrase: bool, count: int = 40_000)
 def measure_rates(address: str, pid: int, seconds: int, rounds: int) -> None:
     chance = random.Random(0)
     runs: dict[str, list[Load]] = {}
+    repeated = fresh_queries(chance, True, 100)
+    load(address, pid, repeated, 1)
     for _ in range(rounds):
         workloads = {
             "empty endpoint": ["/api/ping"],
-            "search, 100 queries repeated": fresh_queries(chance, True, 100),
+            "search, 100 queries repeated": repeated,
             "search, new emotions each time": fresh_queries(chance, False),
             "search, new emotions and phrase": fresh_queries(chance, True),
         }

@@ -7,13 +7,14 @@ from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 import msgspec
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response, UploadFile
 
 from fontsearch import captions
 from fontsearch.captions import Cue, Look, look
-from fontsearch.captions.layout import set_cue
+from fontsearch.captions.layout import set_cue, stacked
 from fontsearch.captions.shelf import Shelf
 from fontsearch.captions.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
@@ -106,19 +107,27 @@ def save(
     ] = "ass",
     name: Name = "subtitles",
 ) -> Response:
-    """Styled cues as a file. WebVTT comes in a zip, with its style sheet and fonts."""
-    job = _job(body)
+    """Styled cues as a file. WebVTT comes in a zip, with its style sheet and fonts. Any notes are
+    in the header `Fontsearch-Notes`, percent-encoded."""
+    job, reporter = _job(body), _Notes()
     stem = f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
     with TemporaryDirectory() as folder:
         out = Path(folder) / f"{stem}.{format}"
         frame = Look(frame=job.frame)
-        captions.write_cues(job.cues, out, index=edition.index, look=frame, reporter=_Notes())
-        if format != "vtt":
-            return attachment(out.read_bytes(), out.name, "application/octet-stream")
-        with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for path in sorted(out.parent.rglob("*")):
-                archive.write(path, path.relative_to(folder))
-    return attachment(packed.getvalue(), f"{stem}.zip", "application/zip")
+        captions.write_cues(job.cues, out, index=edition.index, look=frame, reporter=reporter)
+        if format == "vtt":
+            response = attachment(_zipped(out.parent), f"{stem}.zip", "application/zip")
+        else:
+            response = attachment(out.read_bytes(), out.name, "application/octet-stream")
+    response.headers["Fontsearch-Notes"] = quote(" ".join(reporter.notes))
+    return response
+
+
+def _zipped(folder: Path) -> bytes:
+    with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in sorted(folder.rglob("*")):
+            archive.write(path, path.relative_to(folder))
+    return packed.getvalue()
 
 
 def _job(body: bytes) -> Job:
@@ -167,12 +176,12 @@ def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object
                 for line in each.lines
             ],
         }
-        for each in (set_cue(cue, shelf.of(cue), shelf, frame) for cue in cues)
+        for each in stacked([set_cue(cue, shelf.of(cue), shelf, frame) for cue in cues], frame)
     ]
     faces = [
         face_of(face.font, face.file).model_dump()
         | {"id": face.font.id, "name": face.font.name, "license": face.font.license}
-        | {"commercial": face.font.commercial, "scale": face.scale, "thin": face.thin}
+        | {"commercial": face.font.commercial, "scale": face.scale, "growth": face.growth}
         for face in numbers
     ]
     sizes = {"frame": frame.dimensions, "size": frame.pixels, "outline": look.OUTLINE}

@@ -1,22 +1,26 @@
 """The endpoints that find, describe, hand over and download fonts."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
 import msgspec
 from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.routing import APIRoute
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing import layout
-from fontsearch.records import Font
+from fontsearch.records import Font, FontFile
 from fontsearch.search import Hit
 from fontsearch.web import schemas
 from fontsearch.web.faces import face_of, font_response
 from fontsearch.web.live import Current, Edition, current_edition
 
 KEPT_ANSWERS, LARGEST_KEPT = 1024, 16_384
+KEPT_SECONDS = 5
+"""An answer says which files are on disk, and that can change while the index does not."""
 
 router = APIRouter(tags=["Fonts"])
 
@@ -30,14 +34,18 @@ def _json(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-# FastAPI's own reading of so many parameters takes longer than the search, so it is done here.
-@router.get(
-    "/api/search", response_model=schemas.Results, openapi_extra={"parameters": _SEARCH_PARAMETERS}
-)
+class _BareRoute(APIRoute):
+    """Described as any other, but its endpoint reads the request itself, in far less time."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
+
+
 async def search(request: Request) -> Response:
     """Find fonts by emotion and phrase, as `fontsearch query --json` does."""
     edition, query = await current_edition(request), request.scope["query_string"]
-    if (answer := edition.answers.get(query)) is None:
+    key = query, time.monotonic() // KEPT_SECONDS
+    if (answer := edition.answers.get(key)) is None:
         asked = _parse_search(query)
         hits = await edition.batcher.search(
             {
@@ -55,8 +63,17 @@ async def search(request: Request) -> Response:
         if not asked.faces and len(query) + len(answer) <= LARGEST_KEPT:
             if len(edition.answers) >= KEPT_ANSWERS:
                 edition.answers.clear()
-            edition.answers[query] = answer
+            edition.answers[key] = answer
     return Response(answer, media_type="application/json")
+
+
+router.add_api_route(
+    "/api/search",
+    search,
+    response_model=schemas.Results,
+    openapi_extra={"parameters": _SEARCH_PARAMETERS},
+    route_class_override=_BareRoute,
+)
 
 
 def _parse_search(query: bytes) -> schemas.Search:
@@ -98,7 +115,7 @@ def font(edition: Current, asked: Annotated[schemas.OneFont, Query()]) -> Respon
 
 
 def _details(edition: Edition, font: Font) -> Response:
-    faces = [face_of(font, file).model_dump() for file in font.files or [None]]
+    faces = [face_of(font, file).model_dump() for file in font.files or [FontFile()]]
     return _json(layout.export_record(font, edition.index.form_tags) | {"faces": faces})
 
 

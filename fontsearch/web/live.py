@@ -41,8 +41,8 @@ class Edition:
         store = _KeptStore.of_library() if folder is None else _KeptStore.of_folder(folder)
         self.index = Index(store)
         self.batcher = Batcher(self.index)
-        self.answers: dict[bytes, bytes] = {}
-        """Recent search answers, by query string."""
+        self.answers: dict[tuple[bytes, float], bytes] = {}
+        """Recent search answers, by query string and period."""
         self.downloads: dict[str, Font] = {}
         """By id. They go to the library, so an index in a folder never hears of them."""
         # Arrays are checked when first used, and damage should show now and not in a request.

@@ -2,6 +2,7 @@ import json
 import wave
 import zipfile
 from io import BytesIO
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -41,6 +42,12 @@ def test_webvtt_comes_with_its_sheet_and_fonts(catalogue, styled):
     fonts = [name for name in archive.namelist() if name.endswith(".woff2")]
     assert len(fonts) == len(styled["faces"])
     assert all(font in archive.read("my-film-styled.css").decode() for font in fonts)
+
+
+def test_saving_tells_of_a_character_that_no_font_draws(catalogue):
+    cues = style(catalogue, [{"start": 0, "end": 1, "lines": ["Hello 🦊"]}]).json()["cues"]
+    saved = catalogue.post("/api/captions/save", json={"cues": cues})
+    assert "draws 🦊" in unquote(saved.headers["fontsearch-notes"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])

@@ -1,3 +1,4 @@
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,11 +49,14 @@ def test_the_last_good_index_answers_while_the_file_is_damaged_or_gone(tmp_path,
         assert happiest(client) == "Second"
 
 
-def test_sources_come_and_go_from_the_library(tmp_path, run):
-    (table := tmp_path / "mine.csv").write_text('name,tags\nMy Own,"happy, cheerful, playful"\n')
+def test_the_library_follows_a_new_source_and_a_download(tmp_path, run, foundry):
+    record = {"name": "Far Away", "tags": HAPPY, "files": [{"url": f"{foundry.origin}/far.ttf"}]}
+    (table := tmp_path / "mine.jsonl").write_text(json.dumps(record))
     with serving() as client:
-        assert client.get("/api/font?font=My+Own").status_code == 404
+        assert client.get("/api/font?font=Far+Away").status_code == 404
         assert run("index", table).code == 0
-        assert client.get("/api/font?font=My+Own").status_code == 200
-        assert run("sources", "--remove", "mine").code == 0
-        assert client.get("/api/font?font=My+Own").status_code == 404
+        [file] = client.get("/api/font?font=Far+Away").json()["files"]
+        assert file["url"].startswith(foundry.origin)
+        [face] = client.post("/api/download?font=Far+Away").json()["faces"]
+        on_disk = client.get("/api/search?emotion=happy&on_disk=true&top=200&faces=true").json()
+        assert face in [result["face"] for result in on_disk["results"]]

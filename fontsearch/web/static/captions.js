@@ -11,7 +11,10 @@ const LARGEST_SUBTITLES = 8 * MEGABYTE;
 const LARGEST_RECORDING = 1024 * MEGABYTE;
 const RECORDING = /\.(mkv|mp4|m4[av]|mov|webm|avi|og[agv]|opus|mp3|wav|flac|aac)$/i;
 
-const stage = new Stage(markCues);
+const stage = new Stage(markCues, (time) => {
+  const next = work.cues.findIndex((cue) => cue.end > time);
+  byId("cues").children[next]?.scrollIntoView({ block: "nearest" });
+});
 let work = null; // The file's name, its styled cues and the fonts that are pinned to emotions.
 let unsaved = false;
 let queue = Promise.resolve();
@@ -151,6 +154,7 @@ async function save(format) {
   el("a", { href, download: decodeURIComponent(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   unsaved = false;
+  return [decodeURIComponent(response.headers.get("Fontsearch-Notes"))];
 }
 
 byId("choose").onclick = byId("another").onclick = () => byId("files").click();

@@ -38,7 +38,7 @@ export class Cards {
     const style = face.style === "Regular" ? null : el("span.quiet", {}, ` ${face.style}`);
     const licence = licenceOf(font);
     const tone = font.commercial === false ? "warning" : "quiet";
-    const like = button("link", "More like this", () => this.on.like(font), {
+    const like = button("link.like", "More like this", () => this.on.like(font), {
       "aria-label": `More like this: ${font.name}`,
     });
     const arrived = async () => {

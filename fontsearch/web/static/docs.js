@@ -24,7 +24,7 @@ function typeOf(schema) {
   const { type, enum: choices, minimum, maximum } = resolved(schema);
   const facts = [choices?.join(" or ") ?? type, maximum && `${minimum} to ${maximum}`];
   if (schema.anyOf) facts.push("or null");
-  if (schema.default && type !== "array") facts.push(`by default ${schema.default}`);
+  if (schema.default && type !== "array") facts.push(`${schema.default} if not given`);
   return facts.filter(Boolean).join(", ");
 }
 

@@ -4,6 +4,7 @@ import { byId, el, hueOf } from "./dom.js";
 import { setIn } from "./type.js";
 
 const TIMELINE_STEPS = 400;
+const RING = 16;
 
 export const roleOf = (cue) =>
   cue.origin.role ?? Object.entries(cue.emotion).sort(([, a], [, b]) => b - a)[0][0];
@@ -17,9 +18,9 @@ export function clock(seconds) {
 /** Text in a face, at the size and weight that the saved file gives it. */
 export function run(text, face, styles = "") {
   const node = setIn(el("span.run", {}, text), face);
-  node.classList.add(...styles, ...(face.thin ? "b" : ""));
+  node.classList.add(...styles);
   node.style.fontSize = `${face.scale}em`;
-  node.style.lineHeight = 0;
+  node.style.webkitTextStrokeWidth = `${(2 * face.growth) / face.scale}em`;
   return node;
 }
 
@@ -37,12 +38,13 @@ export class Stage {
   #styled = null;
   #end = 0;
 
-  /** `showing` is called with the positions of the cues on screen, whenever they change. */
-  constructor(showing) {
+  /** `showing` hears the positions of the cues on screen, and `scrubbed` a time that was chosen. */
+  constructor(showing, scrubbed) {
     this.showing = showing;
     this.recording = null;
     byId("play").onclick = byId("stage").onclick = () => this.play(!this.#playing);
     byId("scrub").oninput = ({ target }) => this.seek(Number(target.value));
+    byId("scrub").onchange = () => scrubbed(this.#time);
   }
 
   /** The video's width and height, if there is a picture. */
@@ -115,27 +117,27 @@ export class Stage {
     this.#styled.cues.forEach((cue, at) => cue.start <= time && time < cue.end && now.push(at));
     if (String(now) === this.#showing) return;
     this.#showing = String(now);
-    byId("overlay").replaceChildren(...this.#captions(now));
+    byId("overlay").replaceChildren(...now.map((at) => this.#caption(at)));
     this.showing(now);
   }
 
-  /** Cues that overlap in time stack away from their edge, as players stack them. */
-  #captions(positions) {
-    const { cues, drawn, faces, look } = this.#styled;
-    const share = (pixels) => `${(100 * pixels) / look.frame[1]}cqh`;
-    const taken = { top: 0, bottom: 0 };
-    return positions.map((at) => {
-      const [size, edge] = [look.size * drawn[at].zoom, cues[at].top ? "top" : "bottom"];
-      const caption = el("div.caption", {}, linesOf(drawn[at], faces));
-      Object.assign(caption.style, {
-        top: share(drawn[at].top + (edge === "top" ? taken.top : -taken.bottom)),
-        fontSize: share(size),
-        lineHeight: look.line,
-        webkitTextStroke: `${share(2 * look.outline * size)} black`,
-      });
-      taken[edge] += size * look.line * drawn[at].lines.length;
-      return caption;
+  #caption(at) {
+    const { drawn, faces, look } = this.#styled;
+    const share = (pixels) => `${((100 * pixels) / look.frame[1]).toFixed(3)}cqh`;
+    const size = look.size * drawn[at].zoom;
+    // A ring of shadows, since the text's own stroke is what thickens a hairline font.
+    const ring = Array.from({ length: RING }, (_, step) => {
+      const [angle, reach] = [(2 * Math.PI * step) / RING, look.outline * size];
+      return `${share(reach * Math.cos(angle))} ${share(reach * Math.sin(angle))} black`;
     });
+    const caption = el("div.caption", {}, linesOf(drawn[at], faces));
+    Object.assign(caption.style, {
+      top: share(drawn[at].top),
+      fontSize: share(size),
+      lineHeight: look.line,
+      textShadow: ring.join(),
+    });
+    return caption;
   }
 }
 

@@ -26,7 +26,7 @@ function load(face) {
   return loaded.get(face.source);
 }
 
-/** Sets `node` in the face, which loads when it is first seen. */
+/** Sets `node` in the face, which the browser then loads. */
 export function setIn(node, face) {
   if (face.source) {
     node.style.fontFamily = `${load(face).family}, sans-serif`;
@@ -65,7 +65,7 @@ export function specimen(face, text, name) {
     if (font.status === "loaded") show();
     else font.load().then(show, () => explain("This browser cannot draw the font's file."));
   } else if (face.picture) {
-    box.append(el("img", { src: face.picture, alt: `A picture of ${name}`, decoding: "sync" }));
+    box.append(el("img", { src: face.picture, alt: `A picture of ${name}` }));
   } else {
     explain(face.downloadable ? "Download it to see it." : "The index has no file for this font.");
   }
