@@ -1,6 +1,8 @@
 import json
 import os
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from PIL import Image
@@ -159,6 +161,21 @@ def test_wrong_calls(caption, source, options, message):
     outcome = caption(source, "--out", "a.ass", *options)
     assert outcome.code == 2 and message in outcome.err
     assert not Path("a.ass").exists()
+
+
+def test_a_failing_language_model_is_reported_and_the_file_is_written(caption, source):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Refusing) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        outcome = caption(source, "--out", "a.json", "--llm-url", url, "--llm-model", "any")
+        server.shutdown()
+    assert outcome.code == 0 and f"warning: {url}" in outcome.err
+    assert [cue.font for cue in fontsearch.captions.read_cues("a.json")] == ["Plain", "Locked"]
 
 
 def test_every_stage_can_be_replaced(index, clip):

@@ -63,6 +63,8 @@ def test_srt_as_people_save_it(saved):
     ("encoding", "text"),
     [
         ("utf-16", "♪ Déjà vu ♪"),
+        ("utf-8", "♪ Happy birthday to you ♪"),
+        ("cp1252", "It’s fine"),
         ("utf-16-be", "Hello there"),
         ("cp932", "今日はとても良い天気ですね。"),
         ("cp1252", "“Déjà vu,” she said – naïvely."),
