@@ -77,7 +77,7 @@ router.add_api_route(
 
 
 def _parse_search(query: bytes) -> schemas.Search:
-    """An empty parameter counts as absent. Several `emotion`s add up, as on the command line."""
+    """Several `emotion`s add up, as on the command line."""
     pairs = parse_qsl(query.decode(errors="replace"))
     emotion = ",".join(value for name, value in pairs if name == "emotion")
     return schemas.Search.model_validate(dict(pairs, emotion=emotion))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from fontsearch.search import Filters
 from fontsearch.web.limits import LONGEST_NAME, MOST_RESULTS
@@ -11,7 +11,15 @@ Top = Annotated[int, Field(ge=1, le=MOST_RESULTS, description="How many to list.
 FontName = Annotated[str, Field(max_length=LONGEST_NAME, description="A name or an id.")]
 
 
-class Listing(BaseModel):
+class Parameters(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, object]) -> dict[str, object]:
+        """A form sends its empty fields too, as in `top=`."""
+        return {name: value for name, value in given.items() if value != ""}
+
+
+class Listing(Parameters):
     top: Top = 10
     text: str = Field("", description="Keep fonts that draw this.")
     style: str = Field("", max_length=LONGEST_NAME, description="Keep fonts with this tag.")
@@ -32,7 +40,7 @@ class Listing(BaseModel):
         )
 
 
-class _Asking(BaseModel):
+class _Asking(Parameters):
     emotion: str = Field("", description="Words with weights: happy=0.7,sad=0.3")
     phrase: str = Field("", description="A subject or a description.")
     method: Literal["default", "paper"] = Field("default", description="How to score.")
@@ -42,7 +50,7 @@ class Search(Listing, _Asking):
     pass
 
 
-class OneFont(BaseModel):
+class OneFont(Parameters):
     font: FontName
 
 
@@ -56,7 +64,7 @@ class OneFile(OneFont):
     v: str = Field("", description="The version in a face's `source`, which lets it be cached.")
 
 
-class Nearby(BaseModel):
+class Nearby(Parameters):
     word: str = Field("", description="List the tags nearest to this.")
     top: Top | None = Field(None, description="By default ten near a word, or else every tag.")
 

@@ -36,9 +36,9 @@ from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
             "search?emotion=calm&script=cyrillic&text=Ж",
             ["query", "--emotion", "calm", "--script", "cyrillic", "--text", "Ж"],
         ),
-        ("similar?font=Lora&top=4&on_disk=true", ["similar", "Lora", "--top", 4, "--on-disk"]),
+        ("similar?font=Lora&top=&on_disk=true", ["similar", "Lora", "--on-disk"]),
         ("tags?word=spooky", ["tags", "spooky"]),
-        ("tags", ["tags"]),
+        ("tags?word=&top=", ["tags"]),
     ],
 )
 def test_answers_as_the_command_line_does(catalogue, run, address, command):
