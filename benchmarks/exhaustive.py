@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from fontsearch.indexing import layout
 from fontsearch.packs import Pack
 from fontsearch.search import Index
-from fontsearch.search.ranking import Allowed, Ranking, Scores, TagTable
+from fontsearch.search.ranking import Allowed
+from fontsearch.search.tagtable import Ranking, Scores, TagTable
 
 Totals = Callable[[Scores], Scores]
 

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fontsearch.search.impressions import Impression, Impressions
+from fontsearch.search.impressions import Impression, Impressions, cached_rows
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.paper import Asked
-from fontsearch.search.ranking import Scores, TagTable
+from fontsearch.search.tagtable import Scores, TagTable
 from fontsearch.words import Term
 from fontsearch.words.phrases import average
 from fontsearch.words.table import Vector
@@ -61,7 +61,7 @@ class DefaultScorer:
         self._meanings, self._table, self._looks = meanings, table, looks
         self._emotion = lru_cache(128)(self._read_emotion)
         self._feeling = lru_cache(32)(self._find_feeling)
-        self._log_fit = lru_cache(128)(self._find_log_fit)
+        self._log_fit = lru_cache(cached_rows(table.size))(self._find_log_fit)
 
     def score(self, queries: Sequence[Asked]) -> tuple[Scores, Scores | None]:
         """Tag scores, and each entry's harmony if any query needs it."""

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from fontsearch.packs import Pack
-from fontsearch.search.ranking import Scores
+from fontsearch.search.tagtable import Scores
 from fontsearch.words import Term, Vectors
 
 NEIGHBOURS = 8
@@ -19,6 +19,11 @@ KIN_SHARE = 0.5
 """The most that a tag can earn by merely tending to go with the ones asked for."""
 LEAST_FIT = 0.1
 CONFUSION_COST = 0.7
+
+
+def cached_rows(entries: int) -> int:
+    """How many rows of a number for each entry to keep: about 32 MB of them."""
+    return min(4096, 8_000_000 // entries + 1)
 
 
 class Impression(NamedTuple):
@@ -44,7 +49,7 @@ class Impressions:
         self._weights = pack["looks.weights"]
         self.entries = pack["looks.entries"]
         self.size = len(self._kinship)
-        self.of = lru_cache(256)(self._impression)
+        self.of = lru_cache(cached_rows(len(self.entries)))(self._impression)
 
     def join_pairs(self, terms: list[Term]) -> list[Term]:
         """Two words that are listed together, such as "heavy metal", become one term."""

@@ -17,9 +17,10 @@ from fontsearch.search.impressions import Impressions
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.paper import Asked, PaperScorer
 from fontsearch.search.queries import Filters, Query, check_length, normalised
-from fontsearch.search.ranking import MOST_PAIRS, MOST_ROWS, Allowed, Ranking, Scores, TagTable
+from fontsearch.search.ranking import Allowed, Ranker
 from fontsearch.search.store import Store
-from fontsearch.search.variety import VARIED_PLACES, Designs
+from fontsearch.search.tagtable import MOST_PAIRS, MOST_ROWS, Scores
+from fontsearch.search.variety import VARIED_PLACES, Designs, arrange
 from fontsearch.words import Vectors
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Index:
         self._sieve = Sieve(store.pack)
         self._columns = store.about.tags + store.about.words
         self._one_style_each = len(store.families) == len(store)
-        self._table = cache(partial(TagTable, store.pack))
+        self._table = cache(partial(Ranker, store.pack))
         self._method = cache(self._load_method)
 
     @classmethod
@@ -111,6 +112,9 @@ class Index:
             for items in [list(group.items())]
             for start in range(0, len(items), step)
         ]
+        if len(batches) == 1:
+            [(options, batch)] = batches
+            return self._search([*batch.values()], *options)
         from concurrent.futures import ThreadPoolExecutor
 
         # Most of a batch's time is spent inside NumPy, which lets other threads run.
@@ -126,7 +130,8 @@ class Index:
     def similar(self, name: str, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
         """The fonts most like this one. Scores are cosines, and tags are those they share."""
         _check_top(top)
-        return self._neighbours.fonts(self._store.find(name), top, self._allowed(filters))
+        family, allowed = self._store.find(name), self._allowed(filters)
+        return self._neighbours.fonts(family, top, allowed, self._designs)
 
     def tags(self, word: str | None = None, top: int | None = None) -> list[TagUse]:
         """The ten tags nearest to `word`; with no word, every tag, most used first."""
@@ -143,6 +148,11 @@ class Index:
         return [TagUse(tag, counts[tag], score) for tag, score in nearest]
 
     @cached_property
+    def _designs(self) -> Designs | None:
+        store = self._store
+        return Designs(store.pack, len(store.families)) if store.about.words else None
+
+    @cached_property
     def _neighbours(self) -> "Neighbours":
         from fontsearch.search.neighbours import Neighbours
 
@@ -150,7 +160,7 @@ class Index:
 
     def _load_method(
         self, method: str
-    ) -> tuple[PaperScorer | DefaultScorer, TagTable, Designs | None]:
+    ) -> tuple[PaperScorer | DefaultScorer, Ranker, Designs | None]:
         pack = self._store.pack
         if method == "paper":
             return PaperScorer(self._meanings), self._table("paper"), None
@@ -160,7 +170,7 @@ class Index:
         if not self._store.about.words:
             return DefaultScorer(self._meanings, table, None), table, None
         scorer = DefaultScorer(self._meanings, table, Impressions(pack, self.vectors))
-        return scorer, table, Designs(pack, table.size)
+        return scorer, table, self._designs
 
     def _allowed(self, filters: Filters) -> Allowed | None:
         return None if filters == NO_FILTERS else self._sieve.allowed(filters)
@@ -172,44 +182,27 @@ class Index:
         scorer, table, designs = self._method(method)
         allowed = self._allowed(filters)
         scores, factors = scorer.score(queries)
-        depth = top if self._one_style_each and not designs else max(top, VARIED_PLACES) * 2
+        store, plain = self._store, self._one_style_each and not designs
+        depth = top if plain else max(top, VARIED_PLACES) * 2
         results = []
         for row, ranking in enumerate(table.rank(scores, factors, allowed, depth)):
             own = None if factors is None else factors[row : row + 1]
-            tried = depth
-            while (found := self._arrange(ranking, top, designs, len(ranking[0]) < tried)) is None:
+            found, tried = ranking if plain else None, depth
+            while not (
+                found := found
+                or arrange(ranking, top, store.families, designs, len(ranking[0]) < tried)
+            ):
                 tried *= 3
                 [ranking] = table.rank(scores[row : row + 1], own, allowed, tried)
             harmony = (
-                {} if own is None else dict(zip(found[0], own[0, found[0]].tolist(), strict=True))
+                () if own is None else zip(found[0], own[0].take(found[0]).tolist(), strict=True)
             )
-            explain = partial(self._explain, table, scores[row], harmony)
-            store = self._store
+            explain = partial(self._explain, table, scores[row], dict(harmony))
             results.append([Hit(store, e, s, explain) for e, s in zip(*found, strict=True)])
         return results
 
-    def _arrange(
-        self, ranking: Ranking, top: int, designs: Designs | None, complete: bool
-    ) -> Ranking | None:
-        """Each family's best style, with near-copies moved down. None if more are needed."""
-        entries, scores = ranking
-        if self._one_style_each and not designs:
-            return ranking
-        firsts: dict[int, int] = {}
-        for place, family in enumerate(self._store.families.take(entries).tolist()):
-            firsts.setdefault(family, place)
-        places = list(firsts.values())
-        if designs and places:
-            leading = [places[n] for n in designs.leading([entries[p] for p in places[:500]])]
-            if len(leading) < min(top, VARIED_PLACES) and not complete and len(places) < 500:
-                return None
-            places = leading + [place for place in places if place not in leading]
-        if len(places) < top and not complete:
-            return None
-        return Ranking([entries[p] for p in places[:top]], [scores[p] for p in places[:top]])
-
     def _explain(
-        self, table: TagTable, scores: Scores, harmony: dict[int, float], entry: int
+        self, table: Ranker, scores: Scores, harmony: dict[int, float], entry: int
     ) -> list[TagScore]:
         factor = harmony.get(entry, 1.0)
         best = table.best_three(scores, entry)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fontsearch.errors import UsageError
 from fontsearch.packs import Pack
-from fontsearch.search.ranking import Scores
+from fontsearch.search.tagtable import Scores
 from fontsearch.words import Term, Vectors
 from fontsearch.words.table import Vector
 

@@ -9,6 +9,8 @@ import numpy as np
 from fontsearch.search.hits import Hit, TagScore
 from fontsearch.search.ranking import Allowed
 from fontsearch.search.store import Store
+from fontsearch.search.tagtable import Ranking
+from fontsearch.search.variety import Designs, arrange
 from fontsearch.tags import weights_of
 from fontsearch.words.table import Vector
 
@@ -34,7 +36,9 @@ class Neighbours:
         unit = vector / max(float(np.linalg.norm(vector)), 1e-12)
         return [TagScore(names[row], cosine) for row, cosine in self._nearest("tags", unit, top)]
 
-    def fonts(self, family: int, top: int, allowed: Allowed | None) -> list[Hit]:
+    def fonts(
+        self, family: int, top: int, allowed: Allowed | None, designs: Designs | None
+    ) -> list[Hit]:
         """By the look of the letters where they were seen, and otherwise by the tags' meaning."""
         store = self._store
         entry = store.first_entry(family)
@@ -54,14 +58,15 @@ class Neighbours:
             impressions = [each for each in common if each.tag not in store.about.form]
             return sorted(impressions, key=lambda each: (-each.score, each.tag))[:3]
 
-        depth = 4 * top + 8
+        depth = 4 * top + 40
         while True:
-            best: dict[int, Hit] = {}
-            for row, cosine in self._nearest(name, vector, depth):
-                other = entries.item(row)
-                if allowed is None or allowed.mask[other]:
-                    best.setdefault(store.families.item(other), Hit(store, other, cosine, shared))
-            best.pop(family, None)
-            if len(best) >= top or depth >= len(entries):
-                return list(best.values())[:top]
+            found = [
+                (other, cosine)
+                for row, cosine in self._nearest(name, vector, depth)
+                if store.families[other := entries.item(row)] != family
+                and (allowed is None or allowed.mask[other])
+            ]
+            ranking = Ranking([other for other, _ in found], [cosine for _, cosine in found])
+            if best := arrange(ranking, top, store.families, designs, depth >= len(entries)):
+                return [Hit(store, *pair, shared) for pair in zip(*best, strict=True)]
             depth *= 8

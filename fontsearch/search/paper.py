@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from fontsearch.search.meanings import Meanings, nothing_known
-from fontsearch.search.ranking import Scores
+from fontsearch.search.tagtable import Scores
 from fontsearch.words.phrases import average
 
 Asked = tuple[dict[str, float], str | None]

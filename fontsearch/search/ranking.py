@@ -1,38 +1,31 @@
-"""Equation (4), S = s1 + s2/2 + s3/3, and the exact best entries by it without scoring them all.
+"""The exact best entries by equation (4), without scoring them all.
 
-No entry whose best tag scores s can pass s * 11/6. So entries are reached through their tags,
-best tags first, until the tags that remain are too weak to change the result.
+Where tags are sparse, none whose best tag scores s can pass s * 11/6. So entries are reached
+through their tags, best first, until the tags that remain are too weak to change the result.
+
+Predicted tags are on nearly every font, and that rules too few out. There, Hölder's inequality
+bounds every entry closely by the 8-norm of its tag scores, which is one matrix product.
 """
 
-from itertools import pairwise
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.packs import Pack
-
-Scores = NDArray[np.float32]
-Numbers = NDArray[np.int64]
+from fontsearch.search.tagtable import Numbers, Ranking, Scores, TagTable, spans
 
 CEILING = 11 / 6
-FIRST_PAIRS = 250
-"""Roughly how many entries to reach in a first round."""
+FIRST_PAIRS = 280
+"""Roughly how many entries to reach through their tags in a first round."""
 WIDENING = 6
 FEW_ENTRIES = 150
+COMMON_TAGS, MOST_DENSE_ENTRIES = 160, 250_000
 
-# Tag scores lie within -2 and 2. As integers they sort together with the entry that holds them.
-_UNIT = 2.0**29
 _SLACK = 1e-6
-# A row, a score and a place share 63 bits.
-_PLACE_BITS = 23
-MOST_ROWS, MOST_PAIRS = 64, 1 << _PLACE_BITS
-"""What one call of `rank` can take: queries, and queries times entries."""
-
-
-class Ranking(NamedTuple):
-    entries: list[int]
-    scores: list[float]
+_HOLDER = (1 + 2 ** (-8 / 7) + 3 ** (-8 / 7)) ** (7 / 8) * 1.0001
+_FAINT = 0.25
+"""Under this share of the best tag score, rare tags are bounded all together."""
 
 
 class Allowed(NamedTuple):
@@ -40,34 +33,7 @@ class Allowed(NamedTuple):
     entries: Numbers
 
 
-class TagTable:
-    """Which entry holds which tag, and how strongly. `indexing.postings` lays it out."""
-
-    def __init__(self, pack: Pack, name: str) -> None:
-        self._starts = pack[f"{name}.starts"]
-        self._counts = np.diff(self._starts)
-        self._tags = pack[f"{name}.tags"]
-        self._postings = pack[f"{name}.postings"]
-        self._block_starts = pack[f"{name}.block_starts"]
-        self._block_sizes = np.diff(self._block_starts)
-        self._block_tags = pack[f"{name}.block_tags"]
-        weighted = f"{name}.weights" in pack
-        self._weights = pack[f"{name}.weights"] if weighted else None
-        self._block_weights = pack[f"{name}.block_weights"] if weighted else None
-        self._block_size = len(self._tags) / max(len(self._block_tags), 1)
-        self.size = len(self._counts)
-
-    def holders(self, tag: int) -> NDArray[np.int32]:
-        first, last = self._block_tags.searchsorted([tag, tag + 1])
-        return self._postings[self._block_starts[first] : self._block_starts[last]]
-
-    def best_three(self, scores: Scores, entry: int) -> list[tuple[int, float]]:
-        span = slice(self._starts[entry], self._starts[entry + 1])
-        tags = self._tags[span]
-        products = scores[tags] if self._weights is None else scores[tags] * self._weights[span]
-        best = np.lexsort((tags, -products))[:3]
-        return list(zip(tags[best].tolist(), products[best].tolist(), strict=True))
-
+class Ranker(TagTable):
     def rank(
         self, scores: Scores, factors: Scores | None, allowed: Allowed | None, depth: int
     ) -> list[Ranking]:
@@ -79,12 +45,72 @@ class TagTable:
             few = allowed.entries[self._counts[allowed.entries] > 0]
             rows = np.arange(len(scores)).repeat(len(few))
             return self._best(scores, factors, rows, np.tile(few, len(scores)), depth)
+        sparse = factors is None and scores.shape[1] > 2 * COMMON_TAGS
+        way = self._by_tags if sparse or self.size > MOST_DENSE_ENTRIES else self._by_norms
+        return way(scores, factors, allowed, depth)
+
+    @cached_property
+    def _dense(self) -> tuple[Numbers, Numbers, Scores]:
+        """The common tags, the rare ones, and each entry's weights for the common ones, to the 8th."""
+        uses = np.bincount(self._tags)
+        by_use = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
+        rows = np.full(len(uses), COMMON_TAGS)
+        common = by_use[:COMMON_TAGS]
+        rows[common] = np.arange(len(common))
+        powers = np.zeros((COMMON_TAGS + 1, self.size), np.float32)
+        holders = np.arange(self.size).repeat(self._counts)
+        powers[rows[self._tags], holders] = 1 if self._weights is None else _eighth(self._weights)
+        return common, by_use[COMMON_TAGS:], powers[: len(common)]
+
+    def _norm_bounds(self, scores: Scores) -> Scores:
+        common, rare, powers = self._dense
+        peaks = np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
+        shares = scores / peaks
+        sums = _eighth(shares.take(common, axis=1)).dot(powers)
+        if len(rare):
+            sums += 3 * _FAINT**8
+            for row, place in zip(*(shares.take(rare, axis=1) > _FAINT).nonzero(), strict=True):
+                sums[row, self.holders(rare[place])] += shares[row, rare[place]] ** 8
+        for _ in range(3):
+            np.sqrt(sums, out=sums)
+        bounds: Scores = sums * (_HOLDER * peaks)
+        return bounds
+
+    def _by_norms(
+        self, scores: Scores, factors: Scores | None, allowed: Allowed | None, depth: int
+    ) -> list[Ranking]:
+        bounds = self._norm_bounds(scores)
+        if factors is not None:
+            bounds *= factors
+        bounds[
+            :, self._counts == 0 if allowed is None else ~allowed.mask | (self._counts == 0)
+        ] = -1
+
+        def best(which: Numbers | slice, cuts: Scores) -> list[Ranking]:
+            passing = bounds[which] >= np.maximum(cuts, 0)[:, None]
+            rows, entries = np.divmod(passing.ravel().nonzero()[0], self.size)
+            own = None if factors is None else factors[which]
+            return self._best(scores[which], own, rows, entries, depth)
+
+        first = max(self.size - 5 * depth // 2, 0)
+        cuts = np.partition(bounds, first, axis=1)[:, first]
+        rankings = best(slice(None), cuts)
+        least = (
+            np.array([r.scores[-1] if len(r.scores) == depth else -1 for r in rankings]) - _SLACK
+        )
+        if len(unproven := (least < cuts).nonzero()[0]):
+            _replace(rankings, unproven, best(unproven, least[unproven]))
+        return rankings
+
+    def _by_tags(
+        self, scores: Scores, factors: Scores | None, allowed: Allowed | None, depth: int
+    ) -> list[Ranking]:
         bounds = scores.take(self._block_tags, axis=1, mode="wrap")
         if self._block_weights is not None:
             bounds *= self._block_weights
         # A round costs a lone query some sixty calls into NumPy, but a batch shares that cost.
         pairs = FIRST_PAIRS if len(scores) == 1 else FIRST_PAIRS // 2
-        blocks = int(max(pairs, 2 * depth) / self._block_size) + 1
+        blocks = int(max(pairs, 2 * depth) * len(self._block_tags) / max(len(self._tags), 1)) + 1
         return self._widen(scores, factors, allowed, depth, bounds, blocks, None)
 
     def _widen(
@@ -127,8 +153,7 @@ class TagTable:
                 blocks * WIDENING,
                 np.array([least[row] for row in unproven], np.float32),
             )
-            for row, ranking in zip(unproven, deeper, strict=True):
-                rankings[row] = ranking
+            _replace(rankings, unproven, deeper)
         return rankings
 
     def _reach(
@@ -138,7 +163,7 @@ class TagTable:
         passing = (bounds >= cuts[:, None]).ravel().nonzero()[0]
         rows, blocks = np.divmod(passing, bounds.shape[1])
         sizes = self._block_sizes.take(blocks)
-        places, _ = _spans(self._block_starts.take(blocks), sizes)
+        places, _ = spans(self._block_starts.take(blocks), sizes)
         pairs = (rows * self.size).repeat(sizes) + self._postings.take(places)
         if factors is not None and needed is not None:
             best_case = bounds.take(passing).repeat(sizes) * factors.take(pairs)
@@ -148,48 +173,12 @@ class TagTable:
         np.not_equal(pairs[1:], pairs[:-1], first[1:])
         return np.divmod(pairs[first], self.size)
 
-    def _best(
-        self, scores: Scores, factors: Scores | None, rows: Numbers, entries: Numbers, depth: int
-    ) -> list[Ranking]:
-        counts = self._counts.take(entries)
-        places, ends = _spans(self._starts.take(entries), counts)
-        tags: NDArray[Any] = self._tags.take(places)
-        if len(scores) > 1:
-            tags = tags + (rows * scores.shape[1]).repeat(counts)
-        products = scores.take(tags)
-        if self._weights is not None:
-            products *= self._weights.take(places)
-        products *= _UNIT
-        bases = ends << 32
-        keys = bases.repeat(counts)
-        keys += products.astype(np.int64)
-        keys.sort()
-        # Six times equation (4), in whole numbers, so that equal tags give equal scores.
-        sixfold = _SIXFOLD.dot(keys.take(ends - _LAST_THREE) - bases)
-        if factors is not None:
-            sixfold = (sixfold * factors[rows, entries]).astype(np.int64)
-        # Sorting whole numbers is several times faster than finding the order that sorts them.
-        order = ((rows << 34) - sixfold << _PLACE_BITS) + np.arange(len(rows))
-        order.sort()
-        order &= (1 << _PLACE_BITS) - 1
-        if len(scores) == 1:
-            order, ends_of_rows = order[:depth], [depth]
-        else:
-            order = order[
-                np.arange(len(rows)) - rows.searchsorted(np.arange(len(scores)))[rows] < depth
-            ]
-            ends_of_rows = np.bincount(rows[order], minlength=len(scores)).cumsum().tolist()
-        best, totals = entries.take(order).tolist(), (sixfold.take(order) / (6 * _UNIT)).tolist()
-        return [Ranking(best[a:b], totals[a:b]) for a, b in pairwise([0, *ends_of_rows])]
+
+def _replace(rankings: list[Ranking], rows: Numbers | list[int], better: list[Ranking]) -> None:
+    for row, ranking in zip(rows, better, strict=True):
+        rankings[row] = ranking
 
 
-_LAST_THREE = np.array([[1], [2], [3]])
-_SIXFOLD = np.array([6, 3, 2])
-
-
-def _spans(starts: Numbers, sizes: Numbers) -> tuple[Numbers, Numbers]:
-    """Every position of every span, end to end, and where each span ends among them."""
-    ends = sizes.cumsum()
-    positions = (starts - ends + sizes).repeat(sizes)
-    positions += np.arange(len(positions))
-    return positions, ends
+def _eighth(values: Scores) -> Scores:
+    """The floor keeps out negative and denormal numbers, and only loosens a bound."""
+    return np.square(np.square(np.square(np.maximum(values, 0.02))))

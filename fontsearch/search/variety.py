@@ -1,10 +1,14 @@
-"""Keep the first ten results from being one design ten times."""
+"""Keep the first ten results from being one family, or one design, ten times."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fontsearch.packs import Pack
+from fontsearch.search.tagtable import Ranking
 
 VARIED_PLACES = 10
+DEEPEST = 500
+"""How far down to look for other designs."""
 NEAR_COPY = 0.9
 """The cosine between glyph vectors from which two fonts are taken for one design."""
 RELATIVE = 0.6
@@ -28,8 +32,10 @@ class Designs:
         alike = vectors @ vectors.T >= np.where(stems == stems[:, None], RELATIVE, NEAR_COPY)
         chosen: list[int] = []
         paired: set[int] = set()
-        for place, row in enumerate(alike.tolist()):
-            copies = [other for other in chosen if row[other]]
+        flags, width = alike.tobytes(), len(entries)
+        for place in range(width):
+            row = flags[place * width : (place + 1) * width]
+            copies = [other for other in chosen if row[other]] if 1 in row[:place] else []
             if len(copies) < 2 and paired.isdisjoint(copies):
                 chosen.append(place)
                 if copies:
@@ -37,3 +43,27 @@ class Designs:
                 if len(chosen) == VARIED_PLACES:
                     break
         return chosen
+
+
+def arrange(
+    ranking: Ranking, top: int, families: NDArray[np.int32], designs: Designs | None, complete: bool
+) -> Ranking | None:
+    """Each family's best style, with near-copies moved down.
+
+    None if that needs more entries, unless the ranking is `complete`.
+    """
+    entries, scores = ranking
+    firsts: dict[int, int] = {}
+    for place, family in enumerate(families.take(entries).tolist()):
+        firsts.setdefault(family, place)
+    places = list(firsts.values())
+    if designs and places:
+        leading = [places[n] for n in designs.leading([entries[p] for p in places[:DEEPEST]])]
+        if len(leading) < min(top, VARIED_PLACES) and not complete and len(places) < DEEPEST:
+            return None
+        if len(leading) < top:
+            leading += [place for place in places if place not in leading]
+        places = leading
+    if len(places) < top and not complete:
+        return None
+    return Ranking([entries[p] for p in places[:top]], [scores[p] for p in places[:top]])

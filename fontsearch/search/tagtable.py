@@ -1,0 +1,97 @@
+"""Which entry holds which tag, and equation (4) for chosen entries: S = s1 + s2/2 + s3/3."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fontsearch.packs import Pack
+
+Scores = NDArray[np.float32]
+Numbers = NDArray[np.int64]
+
+# Tag scores lie within -2 and 2. As integers they sort together with the entry that holds them.
+_UNIT = 2.0**29
+_LAST_THREE = np.array([[1], [2], [3]])
+_SIXFOLD = np.array([6, 3, 2])
+# A row, a score and a place share 63 bits.
+_PLACE_BITS = 23
+MOST_ROWS, MOST_PAIRS = 64, 1 << _PLACE_BITS
+"""What can be ranked at once: queries, and queries times entries."""
+
+
+class Ranking(NamedTuple):
+    entries: list[int]
+    scores: list[float]
+
+
+class TagTable:
+    """`indexing.postings` lays it out: by entry, and by tag in blocks of falling weight."""
+
+    def __init__(self, pack: Pack, name: str) -> None:
+        self._starts = pack[f"{name}.starts"]
+        self._counts = np.diff(self._starts)
+        self._tags = pack[f"{name}.tags"]
+        self._postings = pack[f"{name}.postings"]
+        self._block_starts = pack[f"{name}.block_starts"]
+        self._block_sizes = np.diff(self._block_starts)
+        self._block_tags = pack[f"{name}.block_tags"]
+        weighted = f"{name}.weights" in pack
+        self._weights = pack[f"{name}.weights"] if weighted else None
+        self._block_weights = pack[f"{name}.block_weights"] if weighted else None
+        self.size = len(self._counts)
+
+    def holders(self, tag: int) -> NDArray[np.int32]:
+        first, last = self._block_tags.searchsorted([tag, tag + 1])
+        return self._postings[self._block_starts[first] : self._block_starts[last]]
+
+    def best_three(self, scores: Scores, entry: int) -> list[tuple[int, float]]:
+        span = slice(self._starts[entry], self._starts[entry + 1])
+        tags = self._tags[span]
+        products = scores[tags] if self._weights is None else scores[tags] * self._weights[span]
+        best = np.lexsort((tags, -products))[:3]
+        return list(zip(tags[best].tolist(), products[best].tolist(), strict=True))
+
+    def _best(
+        self, scores: Scores, factors: Scores | None, rows: Numbers, entries: Numbers, depth: int
+    ) -> list[Ranking]:
+        """For each row of tag scores, the best `depth` of its entries. Pairs come in order."""
+        counts = self._counts.take(entries)
+        places, ends = spans(self._starts.take(entries), counts)
+        tags: NDArray[Any] = self._tags.take(places)
+        if len(scores) > 1:
+            tags = tags + (rows * scores.shape[1]).repeat(counts)
+        products = scores.take(tags)
+        if self._weights is not None:
+            products *= self._weights.take(places)
+        products *= _UNIT
+        bases = ends << 32
+        keys = bases.repeat(counts)
+        keys += products.astype(np.int64)
+        keys.sort()
+        # Six times equation (4), in whole numbers, so that equal tags give equal scores.
+        sixfold = _SIXFOLD.dot(keys.take(ends - _LAST_THREE) - bases)
+        if factors is not None:
+            sixfold = (sixfold * factors[rows, entries]).astype(np.int64)
+        # Sorting whole numbers is several times faster than finding the order that sorts them.
+        order = ((rows << 34) - sixfold << _PLACE_BITS) + np.arange(len(rows))
+        order.sort()
+        order &= (1 << _PLACE_BITS) - 1
+        if len(scores) == 1:
+            order, ends_of_rows = order[:depth], [depth]
+        else:
+            order = order[
+                np.arange(len(rows)) - rows.searchsorted(np.arange(len(scores)))[rows] < depth
+            ]
+            ends_of_rows = np.bincount(rows[order], minlength=len(scores)).cumsum().tolist()
+        best, totals = entries.take(order).tolist(), (sixfold.take(order) / (6 * _UNIT)).tolist()
+        return [Ranking(best[a:b], totals[a:b]) for a, b in pairwise([0, *ends_of_rows])]
+
+
+def spans(starts: Numbers, sizes: Numbers) -> tuple[Numbers, Numbers]:
+    """Every position of every span, end to end, and where each span ends among them."""
+    ends = sizes.cumsum()
+    positions = (starts - ends + sizes).repeat(sizes)
+    positions += np.arange(len(positions))
+    return positions, ends
