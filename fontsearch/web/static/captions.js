@@ -120,7 +120,9 @@ function open(files) {
   attempt("Reading the cues and judging their emotions…", async () => {
     const notes = [];
     if (recording && !(await stage.load(recording))) {
-      notes.push(`This browser cannot play ${recording.name}; convert it to MP4 or WebM to see it.`);
+      notes.push(
+        `This browser cannot play ${recording.name}; convert it to MP4 or WebM to see it.`,
+      );
     }
     if (!subtitles) {
       return [...notes, ...(work ? await restyle(work) : ["Now add the subtitle file."])];

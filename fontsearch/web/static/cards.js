@@ -25,7 +25,11 @@ export class Cards {
         card.text = text;
       }
       card.classList.toggle("model", result === model);
-      card.querySelector(".tags").textContent = result.tags.map(({ tag }) => tag).join(" · ");
+      const [line, tags] = [
+        card.querySelector(".tags"),
+        result.tags.map(({ tag }) => tag).join(" · "),
+      ];
+      if (line.textContent !== tags) line.textContent = tags;
       kept.set(key, card);
       return card;
     });
@@ -53,7 +57,12 @@ export class Cards {
       el(
         "header",
         {},
-        el("h2", {}, button("name", font.name, () => this.on.details(font)), style),
+        el(
+          "h2",
+          {},
+          button("name", font.name, () => this.on.details(font)),
+          style,
+        ),
         el(`span.licence.${tone}`, { title: licence }, licence),
       ),
       el("div.specimen"),

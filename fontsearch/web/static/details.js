@@ -33,7 +33,11 @@ export function showDetails(font, text, on) {
   dialog.dataset.font = font.id;
   dialog.replaceChildren(
     el("div.dialog-head", {}, el("h2", { id: "details-name" }, font.name), close),
-    el("div", {}, font.faces.map((face, at) => styleOf(font, face, text, at === 0, arrived))),
+    el(
+      "div",
+      {},
+      font.faces.map((face, at) => styleOf(font, face, text, at === 0, arrived)),
+    ),
     el("div.buttons", {}, tags),
     facts(font),
   );
@@ -72,5 +76,9 @@ function facts(font) {
     ["Page", linkable ? el("a", link, font.url) : font.url],
   ];
   const known = rows.filter(([, fact]) => fact);
-  return el("dl", {}, known.flatMap(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]));
+  return el(
+    "dl",
+    {},
+    known.flatMap(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]),
+  );
 }

@@ -33,13 +33,22 @@ function fields(schema) {
   if (items) return fields(items);
   const rows = Object.entries(properties).flatMap(([name, field]) => [
     el("dt", {}, el("code", {}, name)),
-    el("dd", {}, el("span.quiet", {}, `${typeOf(field)}. `), withCode(field.description), fields(field)),
+    el(
+      "dd",
+      {},
+      el("span.quiet", {}, `${typeOf(field)}. `),
+      withCode(field.description),
+      fields(field),
+    ),
   ]);
   return rows.length ? el("dl", {}, rows) : null;
 }
 
 function trial(path) {
-  const field = el("input.field", { value: EXAMPLES[path] ?? "", "aria-label": `Query for ${path}` });
+  const field = el("input.field", {
+    value: EXAMPLES[path] ?? "",
+    "aria-label": `Query for ${path}`,
+  });
   const answer = el("pre", { hidden: true, tabIndex: 0 });
   async function onsubmit(event) {
     event.preventDefault();

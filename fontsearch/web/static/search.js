@@ -3,7 +3,17 @@
 import { get } from "./api.js";
 import { Cards } from "./cards.js";
 import { showDetails, strongestTags } from "./details.js";
-import { button, byId, capitalised, closeOnBackdrop, coalesced, counted, dot, el, toast } from "./dom.js";
+import {
+  button,
+  byId,
+  capitalised,
+  closeOnBackdrop,
+  coalesced,
+  counted,
+  dot,
+  el,
+  toast,
+} from "./dom.js";
 import { MOST_RESULTS, PAGE, addressOf, emotionText, felt, readAddress } from "./query.js";
 import { Sliders } from "./sliders.js";
 import { SAMPLE } from "./type.js";
@@ -19,9 +29,9 @@ const SAMPLES = new Map([
   ["greek", "Η γρήγορη καφέ αλεπού"],
 ]);
 // Safari allows a page a hundred changes of address in ten seconds.
-const ADDRESS_DELAY = 150;
+const ADDRESS_DELAY = 200;
 
-let query = readAddress();
+let query;
 let summary = { styles: [], scripts: [] };
 let addressDue;
 
@@ -31,6 +41,13 @@ const cards = new Cards(byId("results"), { like: ({ id }) => goTo(id), details, 
 const sample = () => query.text.trim() || (SAMPLES.get(query.script) ?? SAMPLE);
 const complain = (error) => toast(error.message, 10);
 
+function start() {
+  query = readAddress();
+  showControls();
+  nameTab();
+  refresh();
+}
+
 function change(changes) {
   query = { ...query, ...changes };
   showControls();
@@ -39,7 +56,18 @@ function change(changes) {
   if (!("size" in changes)) refresh(); // The size is the style sheet's business alone.
 }
 
-const writeAddress = () => history.replaceState(null, "", addressOf(query));
+function writeAddress() {
+  history.replaceState(null, "", addressOf(query));
+  nameTab();
+}
+
+/** The name that a bookmark gets. */
+function nameTab() {
+  const words = query.like
+    ? [`Like ${query.like}`]
+    : [...felt(query).map(([word]) => word), query.phrase];
+  document.title = [words.filter(Boolean).join(", "), "fontsearch"].filter(Boolean).join(" · ");
+}
 
 /** A new question, whose best answers are at the top. */
 function ask(changes) {
@@ -96,8 +124,13 @@ function show(asked, answer, model = null) {
   const notes = ignored.length ? [`Not known, so left out: ${ignored.join(", ")}. `] : [];
   if (answer && !results.length) {
     const loose = { style: "", script: "", commercial: false, on_disk: false, text: "" };
-    const cause = asked.text.trim() ? "passes the filters and draws your text" : "passes the filters";
-    notes.push(`No font ${cause}. `, button("link", "Clear them", () => change(loose)));
+    const cause = asked.text.trim()
+      ? "passes the filters and draws your text"
+      : "passes the filters";
+    notes.push(
+      `No font ${cause}. `,
+      button("link", "Clear them", () => change(loose)),
+    );
   } else if (asked.text.trim() && results.some(({ face }) => face.picture)) {
     const keep = button("link", "Show only fonts on disk", () => change({ on_disk: true }));
     notes.push("Fonts that are not on disk are pictures, until you download them. ", keep);
@@ -118,12 +151,14 @@ function showTitle(asked, modelName) {
   if (asked.phrase.trim()) parts.push([`“${asked.phrase.trim()}”`]);
   const shown = asked.like ? [[`More like ${modelName}`]] : parts;
   byId("title").replaceChildren(...shown.map((part) => el("span", {}, part)));
-  document.title = [...shown.map((part) => part.at(-1)), "fontsearch"].join(" · ");
 }
 
 function showControls() {
   sliders.show(query.emotion);
-  offer("style", STYLES.filter((style) => summary.styles.includes(style)));
+  offer(
+    "style",
+    STYLES.filter((style) => summary.styles.includes(style)),
+  );
   offer("script", summary.scripts);
   for (const name of ["phrase", "text", "style", "script", "size"]) {
     // Setting a field's value, even to itself, would end a Japanese word in mid-composition.
@@ -162,15 +197,12 @@ byId("start").onsubmit = (event) => {
 };
 addEventListener("popstate", () => {
   clearTimeout(addressDue);
-  query = readAddress();
-  showControls();
-  refresh();
+  start();
 });
 closeOnBackdrop(byId("details"));
 byId("filters").open = !matchMedia("(max-width: 760px)").matches;
 
-showControls();
-refresh();
+start();
 get("/api/index").then((answer) => {
   summary = answer;
   byId("count").textContent = `Searching ${counted(summary.fonts, "font")}`;

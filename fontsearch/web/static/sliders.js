@@ -28,7 +28,10 @@ export class Sliders {
 
   /** Fails if the server does not know the word. */
   async add(typed) {
-    const word = typed.replace(/[,;:=、]/g, " ").trim().toLowerCase();
+    const word = typed
+      .replace(/[,;:=、]/g, " ")
+      .trim()
+      .toLowerCase();
     if (!word) return;
     await get("/api/search", { emotion: `${word}=1`, top: 1 });
     this.#set(word, this.weights.get(word) || ADDED_AT);

@@ -26,7 +26,11 @@ export function run(text, face, styles = "") {
 
 export const linesOf = (drawn, faces) =>
   drawn.lines.map((line) =>
-    el("div", { dir: "auto" }, line.map(({ text, face, styles }) => run(text, faces[face], styles))),
+    el(
+      "div",
+      { dir: "auto" },
+      line.map(({ text, face, styles }) => run(text, faces[face], styles)),
+    ),
   );
 
 export class Stage {
