@@ -72,21 +72,18 @@ class Classifier(torch.nn.Module):
 
 
 class Shipped(torch.nn.Module):
-    """Both models as one graph, for batches of one length, which need no mask."""
+    """The calibrated classifier, for batches of one length, which need no mask."""
 
-    def __init__(self, classifier: Classifier, table: Array, scale: float, bias: Array) -> None:
+    def __init__(self, classifier: Classifier, scale: float) -> None:
         super().__init__()
         self.classifier, self.scale = classifier, scale
-        self.table = torch.tensor(table, dtype=torch.float32)
-        self.bias = torch.tensor(bias, dtype=torch.float32)
 
     def forward(self, ids: torch.Tensor) -> Any:
         encoder = self.classifier.encoder
         states = encoder.embeddings(ids)
         for layer in encoder.encoder.layer:
             states = layer(states)
-        logits = self.classifier.head(states.mean(1))
-        return self.scale * logits + self.table[ids].sum(1) + self.bias
+        return self.scale * self.classifier.head(states.mean(1))
 
 
 def padded(tokenizer: Tokenizer, texts: list[str]) -> torch.Tensor:

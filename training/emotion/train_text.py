@@ -1,7 +1,7 @@
 """Train the bundled text model: `python -m training.emotion.train_text DATA WORK`.
 
 The first four layers of all-MiniLM-L6-v2 are fine-tuned on the labels and then on a larger model's
-opinions, and joined by a linear model of single tokens. WORK keeps the checkpoints.
+opinions. WORK keeps the checkpoints.
 """
 
 import argparse
@@ -12,10 +12,8 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
-from scipy.optimize import minimize
+from scipy.optimize import minimize_scalar
 from scipy.special import softmax
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
@@ -27,7 +25,6 @@ from training.emotion.scores import Array, log_loss, report
 from training.emotion.teacher import opinions
 from training.emotion.text_model import (
     BASE,
-    VOCABULARY,
     Classifier,
     Shipped,
     export,
@@ -127,21 +124,6 @@ def fine_tune(
         print(f"epoch {epoch + 1}:", report(found, [line.emotion for line in tune]), flush=True)
 
 
-def token_model(tokenizer: Tokenizer, sources: dict[str, list[Line]]) -> Array:
-    """Each token's vote for each emotion."""
-    weights = {"xed": 1, "more xed": 0.7, "dialogue": 1, "goemotions": 0.3, "lectures": 0.05}
-    lines = [line for name in weights for line in sources[name]]
-    counter = CountVectorizer(
-        analyzer=lambda t: tokenizer.encode(t).ids, vocabulary=range(VOCABULARY)
-    )
-    labels = np.array([line.emotion for line in lines])
-    share = np.array([weight for name, weight in weights.items() for _ in sources[name]])
-    share *= share.sum() / len(EMOTIONS) / np.bincount(labels, share)[labels]
-    fitted = LogisticRegression(C=0.5, max_iter=300, fit_intercept=False)
-    fitted.fit(counter.transform(line.text for line in lines), labels, share)
-    return np.asarray(fitted.coef_.T)
-
-
 def main(data: Path, work: Path) -> None:
     torch.manual_seed(0)
     cut, rest = corpora.xed(data)
@@ -166,19 +148,14 @@ def main(data: Path, work: Path) -> None:
             save_file(model.state_dict(), checkpoint)
         model.load_state_dict(load_file(checkpoint))
 
-    table = token_model(tokenizer, sources)
     labels = np.array([line.emotion for line in tune])
-    deep = predict(model, tokenizer, tune)
-    shallow = np.array([table[tokenizer.encode(line.text).ids].sum(axis=0) for line in tune])
-
-    def mixed(mix: Array) -> Array:
-        return np.asarray(softmax(mix[0] * deep + mix[1] * shallow + mix[2:], axis=1))
-
-    mix = minimize(lambda mix: log_loss(mixed(mix), labels), [0.5, 0.5, 0, 0, 0, 0]).x
-    print("calibrated:", report(mixed(mix), labels), mix.round(2))
+    logits = predict(model, tokenizer, tune)
+    scale = minimize_scalar(
+        lambda scale: log_loss(softmax(scale * logits, axis=1), labels), bounds=(0.2, 3)
+    ).x
+    print(f"logits times {scale:.2f}:", report(softmax(scale * logits, axis=1), labels))
     folder = bundled("emotion")
-    folder.mkdir(exist_ok=True)
-    export(Shipped(model, mix[1] * table, float(mix[0]), mix[2:]), work, folder / "text.onnx")
+    export(Shipped(model, float(scale)), work, folder / "text.onnx")
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
 
 
