@@ -92,10 +92,12 @@ class _Listener:
         features = self._model.feature_extractor(joined.samples)[:, :-1]
         states = np.asarray(self._model.encode(pad_or_trim(features)))
         edges = (joined.edges * _STATES_A_SECOND).astype(int)
-        whole = self._chances(states)
+        if not self._heard:
+            # The whole window is the surer guide, which matters until many passages have voted.
+            self._heard.update({c: p * joined.edges[-1] for c, p in self._chances(states).items()})
         chances = [self._chances(states[:, start:end]) for start, end in pairwise(edges)]
         for passage, chance in zip(window, chances, strict=True):
-            self._heard.update({c: (p + whole[c]) * passage.seconds for c, p in chance.items()})
+            self._heard.update({c: p * passage.seconds for c, p in chance.items()})
         # A short passage can sound like any language, so only the recording's main one is
         # considered beside English and Japanese, and those only on good evidence.
         main = self._heard.most_common(1)[0][0]
@@ -138,7 +140,7 @@ class _Listener:
                 if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):
                     shaky.add(number)
             # Whisper invents words when it is handed the quiet that is left.
-            if segment.end > joined.speech_end - 0.3:
+            if segment.end > joined.speech_end - 0.6:
                 break
         again = [n for n, passage in enumerate(window) if n in shaky or _skipped(passage, words[n])]
         if len(again) < len(window):
