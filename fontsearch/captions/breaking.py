@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-import msgspec
-
-from fontsearch.captions.cue import Cue, squeeze
+from fontsearch.captions.cue import Cue, joined, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.sentences import NEW_SPEAKER
 from fontsearch.captions.typeface import Typeface
@@ -40,7 +38,7 @@ def fitted_lines(cue: Cue, face: Typeface, look: Look, lang: str) -> list[str]:
         if all(fits(line, look.width or usual * _LENIENCE) for line in turn):
             lines += turn
         else:
-            text = msgspec.structs.replace(cue, lines=turn).text
+            text = joined(turn)
             width = line_width(look, lang, face.width(text) / text_width(text, lang))
             lines += few_lines(text, lang, width, fits)
     return lines

@@ -68,8 +68,7 @@ class Cue(msgspec.Struct, kw_only=True):
 
     @property
     def text(self) -> str:
-        """The words on one line. A break in Japanese leaves no space behind."""
-        return _SEAMLESS_BREAK.sub("", "\n".join(self.lines)).replace("\n", " ")
+        return joined(self.lines)
 
     def spans(self) -> list[list[tuple[str, str]]]:
         """Each line as pieces of (text, styles), where styles are letters of "ibu", in order."""
@@ -94,6 +93,11 @@ class Cue(msgspec.Struct, kw_only=True):
             groups = groupby(styled, key=lambda pair: pair[1])
             lines.append([("".join(char for char, _ in group), key) for key, group in groups])
         return lines
+
+
+def joined(lines: Iterable[str]) -> str:
+    """The words on one line. A break in Japanese leaves no space behind."""
+    return _SEAMLESS_BREAK.sub("", "\n".join(lines)).replace("\n", " ")
 
 
 def squeeze(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fontsearch.captions.breaking import few_lines, line_width
-from fontsearch.captions.cue import Cue, clean_lines, squeeze
+from fontsearch.captions.cue import Cue, clean_lines, joined, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.sentences import ends_sentence, language_of
 from fontsearch.captions.typeface import is_square
@@ -28,13 +28,11 @@ def cues_from_words(
     words: Sequence[Word], *, lang: str | None = None, look: Look | None = None
 ) -> list[Cue]:
     """A cue starts with a sentence or after a pause, and the line breaker does the rest."""
-    cues = []
+    cues: list[Cue] = []
     for passage in _passages([word for word in words if clean_lines([word.text])]):
         language = language_of("".join(word.text for word in passage), lang)
-        lines = _lines(passage, language, line_width(look or Look(), language))
-        for group in _paired(lines):
-            texts = clean_lines(line.text for line in group)
-            cues.append(Cue(start=group[0].start, end=group[-1].end, lines=texts))
+        width = line_width(look or Look(), language)
+        cues += _grouped(_lines(passage, language, width), language, width)
     return _timed(cues)
 
 
@@ -90,26 +88,44 @@ def _within_time(text: str, times: list[tuple[float, float]], lang: str) -> list
     return [_Line(times[0][0], times[-1][1], text)]
 
 
-def _paired(lines: list[_Line]) -> list[list[_Line]]:
-    """Lines in ones and twos, so that cues are few, last long enough, and end at pauses."""
-    costs, sizes = [0.0], [0]
-    for end in range(1, len(lines) + 1):
-        last = lines[end - 1]
+def _grouped(lines: list[_Line], lang: str, width: float) -> list[Cue]:
+    """Group lines so that cues are few, last long enough, and end at commas and pauses."""
+    # For the first n lines: the least cost, and the last cue with the number of lines it takes.
+    best: list[tuple[float, int, list[str]]] = [(0.0, 0, [])]
+    for end, last in enumerate(lines, 1):
         until = lines[end].start if end < len(lines) else last.end + _LINGER
         natural = not last.text[-1].isalnum() or until - last.end > 0.25
         options = []
-        for size in (2, 1)[end < 2 :]:
-            start = lines[end - size].start
-            if size == 1 or last.end - start <= LONGEST:
-                cost = (0.6 if natural else 1) + 5 * max(0, SHORTEST + 0.2 - (until - start))
-                options.append((costs[end - size] + cost, size))
-        costs.append(min(options)[0])
-        sizes.append(min(options)[1])
-    groups, end = [], len(lines)
+        for size in range(1, min(end, 3) + 1):
+            group = lines[end - size : end]
+            shown = _packed([line.text for line in group], lang, width)
+            if size == 1 or (shown and last.end - group[0].start <= LONGEST):
+                haste = max(0, SHORTEST + 0.5 - (until - group[0].start))
+                straddles = any(line.text[-1] in "、。,." for line in group[:-1])
+                cost = 3 * haste + (0.5 if natural else 1.5 if straddles else 1)
+                # Three lines pressed into two lose a break that the breaker wanted.
+                cost += 0.45 * (size == 3)
+                options.append((best[end - size][0] + cost, size, shown or [last.text]))
+        best.append(min(options))
+    cues, end = [], len(lines)
     while end:
-        groups.append(lines[end - sizes[end] : end])
-        end -= sizes[end]
-    return groups[::-1]
+        _, size, shown = best[end]
+        start = lines[end - size].start
+        cues.append(Cue(start=start, end=lines[end - 1].end, lines=clean_lines(shown)))
+        end -= size
+    return cues[::-1]
+
+
+def _packed(texts: list[str], lang: str, width: float) -> list[str] | None:
+    """The texts on one line if they fit, or else on two that are as even as can be."""
+
+    def widest(lines: list[str]) -> float:
+        return max(text_width(line, lang) for line in lines)
+
+    if widest(single := [joined(texts)]) <= width:
+        return single
+    pairs = ([joined(texts[:at]), joined(texts[at:])] for at in range(1, len(texts)))
+    return min((pair for pair in pairs if widest(pair) <= width), key=widest, default=None)
 
 
 def _timed(cues: list[Cue]) -> list[Cue]:
