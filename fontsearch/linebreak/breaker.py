@@ -16,6 +16,7 @@ from fontsearch.linebreak.units import FLUENT, SPACE, Delivery, Splitter, Words
 
 _LINE_ENDS = re.compile(r"(\r\n|[\r\n\x85\u2028\u2029])")
 _BLANK = re.compile(f"{SPACE}*")
+_MODELLED = ("en", "ja")
 _BATCH = 1000  # Characters handled at once, which bounds the working memory.
 _OPENING = 100  # The most characters that wait for the language to become clear.
 _CLEAR_LEAD = 2
@@ -118,8 +119,23 @@ class LineBreaker:
         return lines
 
 
+def splitter_for(lang: str, width: float) -> Splitter:
+    if lang == "ja":
+        from fontsearch.linebreak.phrases import Phrases
+
+        return Phrases(width)
+    return Words()
+
+
 def _tools(lang: str, width: float, whole: bool) -> tuple[Splitter, Filler]:
-    return Words(), Filler(lang, width)
+    if lang not in _MODELLED:
+        return Words(), Filler(lang, width)
+    from fontsearch.linebreak.decisions import Live, Whole
+    from fontsearch.linebreak.model import bundled_model
+
+    model = bundled_model(lang)
+    filler = (Whole if whole else Live)(lang, width, model.reader(width), model.policy)
+    return splitter_for(lang, width), filler
 
 
 def wrap(

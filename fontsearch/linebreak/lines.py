@@ -1,7 +1,7 @@
 """Lines under construction, and the plain wrap that fills them."""
 
 from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.units import NO_END, NO_START, Unit
+from fontsearch.linebreak.units import NO_END, NO_START, Unit, joined
 
 
 class Filler:
@@ -27,7 +27,7 @@ class Filler:
         if self.line and self._used + size > self.width:
             done = self._end_line(self._last_break(unit))
         elif new_line and self.line and not _bound(self.line[-1], unit):
-            done = self.finish()
+            done = self._end_line(len(self.line))
         self._used += size if self.line else text_width(unit.text, self.lang)
         self.line.append(unit)
         return done
@@ -37,20 +37,16 @@ class Filler:
         units = [*self.line, unit]
         for count in range(len(self.line), 0, -1):
             if not _bound(units[count - 1], units[count]):
-                if text_width(_joined(units[count:]), self.lang) <= self.width:
+                if text_width(joined(units[count:]), self.lang) <= self.width:
                     return count
                 break
         return len(self.line)
 
     def _end_line(self, count: int) -> list[str]:
         done, self.line = self.line[:count], self.line[count:]
-        self._used = text_width(_joined(self.line), self.lang)
-        return [_joined(done)] if done else []
+        self._used = text_width(joined(self.line), self.lang)
+        return [joined(done)] if done else []
 
 
 def _bound(before: Unit, after: Unit) -> bool:
     return NO_START.issuperset(after.text) or NO_END.issuperset(before.text)
-
-
-def _joined(units: list[Unit]) -> str:
-    return "".join([unit.gap + unit.text for unit in units])[len(units[0].gap) :] if units else ""

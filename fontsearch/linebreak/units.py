@@ -50,6 +50,10 @@ class Splitter(Protocol):
         """The rest."""
 
 
+def joined(units: list[Unit]) -> str:
+    return "".join([unit.gap + unit.text for unit in units])[len(units[0].gap) :] if units else ""
+
+
 def runs(text: str) -> list[str]:
     """`text` cut into a word, then white space, then a word... The outer words may be empty."""
     return _RUNS.split(text)
