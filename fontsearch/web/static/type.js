@@ -3,8 +3,9 @@
 import { el } from "./dom.js";
 
 export const SAMPLE = "Quick brown foxes jump";
-// The share of a specimen picture's height that its letters take.
+// As shares of a specimen picture's height: its letters' size, and how far down they stand.
 const LETTER_HEIGHT = 0.56;
+const BASELINE = 0.72;
 const MEASURED_AT = 100;
 
 const loaded = new Map();
@@ -35,7 +36,7 @@ export function setIn(node, face) {
   return node;
 }
 
-/** The size in lines at which a font looks as large as the pictures do, and the text's length. */
+/** The size in lines and the drop in ems that match a font to the pictures, and `text`'s length. */
 function measure(family, text) {
   ruler.font = `${MEASURED_AT}px ${family}, sans-serif`;
   const height = (letter) => {
@@ -45,7 +46,9 @@ function measure(family, text) {
   const median = (letters) => [...letters].map(height).sort((a, b) => a - b)[1];
   const [capitals, small] = [median("HEN"), median("aen")];
   const letters = Math.max((capitals + Math.min(small * 1.4, capitals)) / 2, small, 0.35);
-  return { em: LETTER_HEIGHT / letters, length: ruler.measureText(text).width / MEASURED_AT };
+  const [em, line] = [LETTER_HEIGHT / letters, ruler.measureText(text)];
+  const belowMiddle = (line.fontBoundingBoxAscent - line.fontBoundingBoxDescent) / 2 / MEASURED_AT;
+  return { em, drop: (BASELINE - 0.5) / em - belowMiddle, length: line.width / MEASURED_AT };
 }
 
 /** `text` in the face if it is on disk, or else its picture, or else why there is nothing to see. */
@@ -56,9 +59,10 @@ export function specimen(face, text, name) {
     const font = load(face);
     const live = setIn(el("div.live.loading", { dir: "auto" }, text), face);
     const show = () => {
-      const { em, length } = measure(font.family, text);
+      const { em, drop, length } = measure(font.family, text);
       live.style.setProperty("--em", em);
       live.style.setProperty("--length", length || 1);
+      live.style.translate = `0 ${drop}em`;
       live.classList.remove("loading");
     };
     box.append(live);
