@@ -176,7 +176,7 @@ def _present(
         print_json({"results": [hit.to_json() for hit in hits]})
     elif hits:
         rows = (
-            (place, _name(hit), hit.score, ", ".join(t.tag for t in hit.tags), _licence(hit.font))
+            (place, hit.title, hit.score, ", ".join(t.tag for t in hit.tags), _licence(hit.font))
             for place, hit in enumerate(hits, 1)
         )
         print_table(["#", "Font", "Score", "Tags", "Licence"], rows)
@@ -185,11 +185,6 @@ def _present(
 
         write_preview(hits, preview, title, text)
         note(f"wrote {preview}")
-
-
-def _name(hit: "Hit") -> str:
-    style = hit.file.style if hit.file and hit.file.look else "Regular"
-    return hit.font.name if style == "Regular" else f"{hit.font.name} ({style})"
 
 
 def _licence(font: "Font") -> str:

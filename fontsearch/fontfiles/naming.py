@@ -114,7 +114,7 @@ def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:
     others = (nearest("wght", wanted) for wanted in (300, 700))
     return [
         FontFile(
-            style=_style_name(weight, italic),
+            style=style_name(weight, italic),
             weight=round(weight),
             italic=italic,
             axes=place | {"wght": weight},
@@ -138,6 +138,6 @@ def _static_weight(stated: int, style: str) -> int:
     return stated if plausible else 400
 
 
-def _style_name(weight: float, italic: bool) -> str:
+def style_name(weight: float, italic: bool) -> str:
     name = min(_WEIGHTS, key=lambda name: abs(_WEIGHTS[name] - weight))
     return f"{name} Italic".removeprefix("Regular ") if italic else name

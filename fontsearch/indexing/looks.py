@@ -23,7 +23,8 @@ def anchor_arrays(words: list[str], vectors: Vectors, associations: Associations
     """Anchors are the words whose looks are listed. Any other word borrows from the nearest."""
     columns = {word: column for column, word in enumerate(words)}
     anchors = {}
-    for anchor, called in (associations | {word: [word] for word in words}).items():
+    own = [(word, associations.get(word, [word])) for word in words]
+    for anchor, called in [*associations.items(), *own]:
         terms, known = vectors.terms(anchor), [columns[each] for each in called if each in columns]
         if known and (vector := vectors.mean(anchor)) is not None and vector.any():
             spelling = " ".join(word for term in terms for word in term.words)

@@ -34,11 +34,11 @@ JOINT_SHARE, OWN_SHARE = 0.5, 0.4
 LEAST_SAY = 0.15
 LOOK_CLASH, MEANING_CLASH = 3.0, 8.0
 """How fast that say falls as the looks, or else the word vectors, point apart."""
-ENOUGH_FEELING, FEELING_POWER = 0.38, 4.0
+ENOUGH_FEELING, FEELING_POWER = 0.38, 5.0
 """Harmony levels off past this fit, so the phrase chooses among fonts that have the feeling."""
-MIXTURE_POWER = 3.0
+MIXTURE_POWER = 7.5
 """How closely a font's own mixture of feelings must match the one asked for."""
-REFUSAL_POWER = 1.5
+PHRASE_POWER, LONE_PHRASE_POWER, REFUSAL_POWER = 1.8, 4.0, 2.5
 UNSEEN_FIT = 0.6
 """How well a font is taken to fit while its letters are unseen and its tags say nothing."""
 SAYS_SO = 0.45
@@ -144,30 +144,37 @@ class DefaultScorer:
         if self._looks is None:
             return
         logs = np.zeros_like(factors)
+        power = (2 + say) / 3 * PHRASE_POWER if emotions else LONE_PHRASE_POWER
         for term in wanted:
-            logs += (1 + say) / 2 / len(wanted) * self._log_fit(term.words)
+            logs += power / len(wanted) * self._log_fit(term.words)
         total = sum(share for _, share in emotions)
         mixture = [(self._feeling(each.key), share / total) for each, share in emotions]
         for (_, _, enough), share in mixture:
             logs += share * enough
         if len(mixture) > 1:
             # The Kullback-Leibler divergence of the font's mixture from the one asked for.
-            first, *others = (fit for (fit, _, _), _ in mixture)
-            logs -= MIXTURE_POWER * np.log(sum(others, first))
-            for (_, log_fit, _), share in mixture:
-                logs += MIXTURE_POWER * share * (log_fit - math.log(share))
-        np.exp(np.minimum(logs, 0), out=factors)
+            # It fades as one emotion takes over, so that a trace of another changes little.
+            power = MIXTURE_POWER * (1 - sum(share**2 for _, share in mixture))
+            first, *others = (amount for (amount, _, _), _ in mixture)
+            logs -= power * np.log(sum(others, first))
+            for (_, log_amount, _), share in mixture:
+                logs += power * share * log_amount
+        np.exp(np.maximum(logs - logs.max(), -15), out=factors)
 
     def _find_feeling(self, key: tuple[tuple[str, ...], ...]) -> tuple[Scores, Scores, Scores]:
-        """Each entry's fit to an emotion, its logarithm, and the logarithm of its harmony."""
-        fit = np.mean([self._fit(words, UNSEEN_FIT) for words in key], axis=0)
+        """How much of an emotion each entry has, its logarithm, and that of its harmony."""
+        assert self._looks
+        amount = np.full(self._table.size, UNSEEN_FIT, np.float32)
+        amount[self._looks.entries] = np.mean([self._looks.amount(words) for words in key], axis=0)
+        fit = np.mean([self._fit(words, UNSEEN_FIT, feeling=True) for words in key], axis=0)
         enough = np.tanh(fit / ENOUGH_FEELING) / math.tanh(1 / ENOUGH_FEELING)
-        return fit, np.log(fit), FEELING_POWER * np.log(enough)
+        return amount, np.log(amount), FEELING_POWER * np.log(enough)
 
     def _refuse(self, scores: Scores, factors: Scores, refused: list[Term]) -> None:
         for term in refused:
             scores *= 1 - np.minimum(self._relevance([[term]], [_direction([term])])[0], 1)
             factors *= (1 - 0.9 * self._fit(term.words, unseen=0)) ** REFUSAL_POWER
+            factors /= factors.max()
 
     def _opposite(self, refused: list[Term]) -> Scores:
         """With nothing else to go by, "not formal" asks for what is least like it."""
@@ -181,11 +188,11 @@ class DefaultScorer:
     def _find_log_fit(self, words: tuple[str, ...]) -> Scores:
         return np.log(self._fit(words, UNSEEN_FIT))
 
-    def _fit(self, words: tuple[str, ...], unseen: float) -> Scores:
+    def _fit(self, words: tuple[str, ...], unseen: float, feeling: bool = False) -> Scores:
         """How well each entry fits a word: by its look, or because a site or table says so."""
         fit = np.full(self._table.size, unseen, np.float32)
         if self._looks:
-            impression = self._looks.of(words)
+            impression = self._looks.of(words, True) if feeling else self._looks.of(words)
             sure = impression.sureness
             fit[self._looks.entries] = sure * impression.fit + (1 - sure) * unseen
         cosines = self._meanings.cosines([self._meanings.vectors.mean(" ".join(words))])[0]

@@ -50,6 +50,13 @@ class Hit:
         return self._file
 
     @property
+    def title(self) -> str:
+        """The family's name, and the style's where the styles were told apart."""
+        style = self.file.style if self.file and self.file.look else "Regular"
+        said = style == "Regular" or style.lower() in self.font.name.lower()
+        return self.font.name if said else f"{self.font.name} {style}"
+
+    @property
     def path(self) -> Path | None:
         """Of that style's file, if it is on disk now."""
         path = Path(self.file.path) if self.file and self.file.path else None

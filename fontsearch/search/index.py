@@ -169,7 +169,9 @@ class Index:
         table = self._table("default" if "default.tags" in pack else "paper")
         if not self._store.about.words:
             return DefaultScorer(self._meanings, table, None), table, None
-        scorer = DefaultScorer(self._meanings, table, Impressions(pack, self.vectors))
+        scorer = DefaultScorer(
+            self._meanings, table, Impressions(pack, self.vectors, self._store.about.words)
+        )
         return scorer, table, self._designs
 
     def _allowed(self, filters: Filters) -> Allowed | None:

@@ -78,7 +78,7 @@ def _heading(title: str) -> Image.Image:
 
 
 def _row(number: int, hit: Hit, text: str | None) -> Image.Image:
-    font, file = hit.font, hit.file
+    font = hit.font
     letters, remark = _letters(hit, text)
     row = Image.new("RGB", (WIDTH, letters.height + 86), PAPER)
     row.paste(INK, (_LEFT - _BLEED, 66), letters)
@@ -92,8 +92,7 @@ def _row(number: int, hit: Hit, text: str | None) -> Image.Image:
     right = _label(
         pen, (_RIGHT, 50), " · ".join(filter(None, [remark, *terms])), 20, GREY, 560, "rs"
     )
-    style = f" {file.style}" if file and file.style != "Regular" else ""
-    left = _LEFT + _label(pen, (_LEFT, 50), font.name + style, 24, INK, 480) + 24
+    left = _LEFT + _label(pen, (_LEFT, 50), hit.title, 24, INK, 480) + 24
     tags = " · ".join(tag for tag, _ in hit.tags)
     _label(pen, (left, 50), tags, 22, GREY, _RIGHT - right - left - 24)
     return row
@@ -101,6 +100,7 @@ def _row(number: int, hit: Hit, text: str | None) -> Image.Image:
 
 # Swashes and slanted letters reach left of where they start.
 _BLEED = 32
+_TAILS = 16
 
 
 def _letters(hit: Hit, text: str | None) -> tuple[Image.Image, str]:
@@ -111,13 +111,13 @@ def _letters(hit: Hit, text: str | None) -> tuple[Image.Image, str]:
             return _set_text(Path(file.path), file, text), ""
         except (FontsearchError, OSError):
             pass
-    mask = Image.new("L", (WIDTH - _LEFT + _BLEED, LINE_HEIGHT))
+    mask = Image.new("L", (WIDTH - _LEFT + _BLEED, LINE_HEIGHT + _TAILS))
     if stored := specimens.specimen(hit.font, file):
         picture = ImageOps.invert(Image.open(BytesIO(stored)).convert("L")).filter(
             ImageFilter.SMOOTH
         )
-        picture.thumbnail((_ROOM, LINE_HEIGHT), Image.Resampling.LANCZOS)
-        mask.paste(picture, (_BLEED - 9, (LINE_HEIGHT - picture.height) // 2))
+        picture.thumbnail((_ROOM, mask.height), Image.Resampling.LANCZOS)
+        mask.paste(picture, (_BLEED - 9, (mask.height - picture.height) // 2))
         return mask, "sample, not on disk" if text else "not on disk"
     advice = "Not on disk. Add --download to see it."
     _label(ImageDraw.Draw(mask), (_BLEED, 44), advice, 28, "#666", _ROOM)
@@ -142,8 +142,8 @@ def _set_text(path: Path, file: FontFile, text: str | None) -> Image.Image:
             text, max(int(len(text) / overflow * 0.92), 4), max_lines=MOST_LINES, placeholder="..."
         )
     font = open_font(path, file, min(size_per_line * height, 1000))
-    mask = Image.new("L", (WIDTH - _LEFT + _BLEED, round(height * len(lines)) + 16))
+    mask = Image.new("L", (WIDTH - _LEFT + _BLEED, round(height * len(lines)) + _TAILS + 6))
     for number, line in enumerate(lines):
-        origin = _BLEED, (number + BASELINE) * height + 2
+        origin = _BLEED, (number + BASELINE) * height + 10
         ImageDraw.Draw(mask).text(origin, line, fill=255, font=font, anchor="ls")
     return mask

@@ -51,7 +51,7 @@ class Ranker(TagTable):
 
     @cached_property
     def _dense(self) -> tuple[Numbers, Numbers, Scores]:
-        """The common tags, the rare ones, and each entry's weights for the common ones, to the 8th."""
+        """The common tags, the rare ones, and the 8th powers of the common ones' weights."""
         uses = np.bincount(self._tags)
         by_use = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
         rows = np.full(len(uses), COMMON_TAGS)

@@ -3,7 +3,7 @@
 python -m indexes.fonts.catalogue DATA CACHE
 """
 
-import csv
+import re
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -14,6 +14,7 @@ import typer
 from msgspec.structs import replace
 from PIL import ImageOps
 
+from fontsearch.fontfiles.licences import recognise
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.fontfiles.reading import Face, read_path
 from fontsearch.glyphs.lettering import letter_height, set_line
@@ -31,10 +32,11 @@ from fontsearch.tags import MODEL_LABELLED, family_key
 from indexes.fonts.bundle import read_families
 from indexes.fonts.google import Listing, read_listings
 from indexes.labels.labels import Label, first_pass
-from indexes.labels.specimens import read_specimens
+from indexes.labels.specimens import read_google_families, read_specimens
 
 CLEARLY_RATED = 0.65
 SPECIMEN_WIDTH = 1500
+ROOM_FOR_TAILS = 1.15
 
 Style = tuple[FontFile, bytes]
 """With its look, and its specimen picture."""
@@ -45,7 +47,7 @@ def specimen_picture(face: Face) -> bytes:
     characters = face.file.characters
     font, japanese = open_font(face.data, face.file, 160), is_japanese(characters)
     text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, characters)
-    letters = letter_height(font, japanese, drawable("HENaen", characters))
+    letters = letter_height(font, japanese, drawable("HENaen", characters)) * ROOM_FOR_TAILS
     line = set_line(font, text, letters, (2 * SPECIMEN_WIDTH, specimens.LINE_HEIGHT))
     while " " in text and (line.getbbox() or (0, 0, 0, 0))[2] > SPECIMEN_WIDTH:
         text = text.rpartition(" ")[0]
@@ -58,6 +60,22 @@ def specimen_picture(face: Face) -> bytes:
     return file.getvalue()
 
 
+def source_files(data: Path, cache: Path) -> dict[str, list[Path]]:
+    """DATA's files hold only ASCII, so a Japanese family is seen in its npm copy if it has one."""
+    japanese = [s for s in read_specimens() if s.japanese and s.package.startswith("npm:")]
+    return {
+        row["family"]: [s.path(data, cache) for s in japanese if s.family == row["family"]]
+        or [data / "google-fonts" / row["file"]]
+        for row in read_google_families(data)
+    }
+
+
+def weight_of(face: Face, family: list[Path]) -> int:
+    """The files of npm packages state their weights more truly in their names."""
+    stated = re.search(r"[-_](\d00)\D", Path(face.source).name) if len(family) > 1 else None
+    return int(stated[1]) if stated else face.file.weight
+
+
 def examine(paths: list[Path], pictures: bool) -> tuple[Face | None, list[Style]]:
     first, styles = None, {}
     for path in paths:
@@ -65,8 +83,9 @@ def examine(paths: list[Path], pictures: bool) -> tuple[Face | None, list[Style]
         problems = reading.problems
         for face in reading.faces:
             try:
-                style = replace(face.file, look=predict_look(face.data, face.file))
-                styles[style.style] = style, specimen_picture(face) if pictures else b""
+                weight = weight_of(face, paths)
+                style = replace(face.file, look=predict_look(face.data, face.file), weight=weight)
+                styles[weight] = style, specimen_picture(face) if pictures else b""
                 first = first or face
             except (NotLettersError, OSError) as error:
                 problems.append(f"{path.name}: {error}")
@@ -98,7 +117,7 @@ def record(
         commercial=True if listing.license else face.commercial,
         copyright=face.copyright,
         scripts=face.scripts if files[0].path else listing.scripts or face.scripts,
-        files=[replace(file, url=listing.address(file.weight, file.italic)) for file in files],
+        files=files,
     )
 
 
@@ -110,28 +129,31 @@ def catalogue(data: Path, cache: Path) -> Iterator[tuple[Font, list[bytes]]]:
     for key, family in bundled.items():
         face, styles = examine([family.path], pictures=False)
         assert face, f"{family.package} cannot be read"
-        label = label_of[family.source(cache)]
-        yield record(family.name(cache), face, [styles[0][0]], listings[key], label), []
+        file = listings[key].listed(replace(styles[0][0], weight=family.weight))
+        yield (
+            record(family.name(cache), face, [file], listings[key], label_of[family.source(cache)]),
+            [],
+        )
 
-    with (data / "google-fonts/families.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if family_key(row["family"]) not in bundled]
-    # The files in DATA hold only ASCII, so a Japanese family is seen in its npm copy if labelled.
-    japanese = [each for each in labelled if each.japanese and each.package.startswith("npm:")]
-    sources = [
-        [each.path(data, cache) for each in japanese if each.family == row["family"]]
-        or [data / "google-fonts" / row["file"]]
-        for row in rows
-    ]
+    rows = [row for row in read_google_families(data) if family_key(row["family"]) not in bundled]
+    files_of = source_files(data, cache)
+    sources = [files_of[row["family"]] for row in rows]
     with ProcessPoolExecutor() as pool:
         examined = pool.map(partial(examine, pictures=True), sources, chunksize=8)
         for row, paths, (face, styles) in zip(rows, sources, examined, strict=True):
             if face:
                 listing = listings.get(family_key(row["family"]), Listing())
+                listing.license = listing.license or recognise(row["license"])
                 characters = listing.characters([min(n, 0x7F) for n in face.file.characters])
-                files = [replace(f, path=None, axes={}, characters=characters) for f, _ in styles]
+                served: dict[str, Style] = {}
+                for style, picture in styles:
+                    remote = listing.listed(
+                        replace(style, path=None, axes={}, characters=characters)
+                    )
+                    served.setdefault(remote.style, (remote, picture))
+                files, pictures = map(list, zip(*served.values(), strict=True))
                 label = label_of.get(paths[0]) if len(paths) == 1 else None
-                font = record(row["family"], face, files, listing, label)
-                yield font, [picture for _, picture in styles]
+                yield record(row["family"], face, files, listing, label), pictures
 
 
 def main(data: Path, cache: Path) -> None:

@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote_plus
 
+from msgspec.structs import replace
+
 from fontsearch.fontfiles.coverage import from_ranges, to_ranges
 from fontsearch.fontfiles.licences import recognise
+from fontsearch.fontfiles.naming import style_name
+from fontsearch.records import FontFile
 from fontsearch.tags import family_key
 from indexes.packages import npm_package
 
@@ -41,9 +45,15 @@ class Listing:
     addresses: dict[tuple[int, bool], str] = field(default_factory=dict)
     """By weight and slant."""
 
-    def address(self, weight: int, italic: bool) -> str | None:
-        styles = sorted(self.addresses, key=lambda s: (s[1] != italic, abs(s[0] - weight)))
-        return self.addresses[styles[0]] if styles else None
+    def listed(self, file: FontFile) -> FontFile:
+        """The style under the name, weight and address of the nearest that Google serves."""
+        weight, italic = min(
+            self.addresses,
+            key=lambda style: (style[1] != file.italic, abs(style[0] - file.weight)),
+            default=(file.weight, file.italic),
+        )
+        url = self.addresses.get((weight, italic))
+        return replace(file, style=style_name(weight, italic), weight=weight, url=url)
 
     def characters(self, drawn: list[int]) -> list[int]:
         """What was seen to draw, and what the whole file is expected to add."""

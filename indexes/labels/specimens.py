@@ -47,3 +47,8 @@ def read_specimens() -> list[Specimen]:
             )
             for row in csv.DictReader(file)
         ]
+
+
+def read_google_families(data: Path) -> list[dict[str, str]]:
+    with (data / "google-fonts/families.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))

@@ -21,12 +21,12 @@ def look_of(face):
     ("word", "more", "less"),
     [
         ("angry", "bangers", "quicksand"),
-        ("sad", "la-belle-aurore", "creepster"),
+        ("sad", "josefin-sans", "creepster"),
         ("fearful", "creepster", "la-belle-aurore"),
         ("happy", "chewy", "eb-garamond"),
         ("narrow", "anton", "rubik-mono-one"),
         ("bold", "dela-gothic-one", "zen-kurenaido"),
-        ("handwritten", "yomogi", "biz-udpgothic"),
+        ("playful", "mochiy-pop-one", "biz-udpgothic"),
     ],
 )
 def test_plain_differences_are_seen(word, more, less):

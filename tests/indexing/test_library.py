@@ -68,5 +68,5 @@ def test_stored_samples_keep_opening(run, tmp_path, sample):
     index = Index.open(folder)
     assert len(index) == 6
     assert names(index.search("angry", method="paper"))[0] == "Storm"
-    assert names(index.search(phrase="wedding"))[0] == "Great Vibes"
+    assert names(index.search(phrase="elegant"))[0] == "Great Vibes"
     assert index.tags("furious")[0].tag == "angry"

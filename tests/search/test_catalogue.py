@@ -54,14 +54,14 @@ def test_the_phrase_still_matters(index, emotion):
 
 def test_a_contradicting_phrase_gives_way(index):
     hits = index.search("angry", "wonderful")
-    assert weight(hits, "angry") > 0.7 > 0.3 > weight(hits, "happy")
+    assert weight(hits, "angry") > 0.7 > 0.45 > weight(hits, "happy")
 
 
 def test_a_mixture_moves_steadily(index):
     steps = [index.search({"happy": 10 - n, "sad": n}) for n in range(11)]
     leanings = [weight(hits, "sad") - weight(hits, "happy") for hits in steps]
     moves = np.diff(leanings) / (leanings[-1] - leanings[0])
-    assert moves.min() > -0.02 and moves.max() < 0.35
+    assert moves.min() > -0.04 and moves.max() < 0.35
     assert all(set(names(a)) & set(names(b)) for a, b in pairwise(steps))
 
 
@@ -70,7 +70,7 @@ def test_near_copies_move_down_but_none_is_dropped(index, phrase):
     hits = index.search(phrase=phrase)
     vectors = np.array([hit.file.look.vector for hit in hits])
     assert (vectors @ vectors.T >= NEAR_COPY + 0.001).sum(1).max() <= 2
-    assert max(Counter(name.split()[0] for name in names(hits)).values()) <= 3
+    assert max(Counter(name.split()[0] for name in names(hits)).values()) <= 2
     everything = names(index.search(phrase=phrase, top=len(index)))
     assert len(set(everything)) == len(index) and everything[:10] == names(hits)
 

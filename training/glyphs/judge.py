@@ -1,7 +1,7 @@
 """The paper's two tests with people, for judges who see only letters.
 
-python -m training.glyphs.judge sheets DATA OUT    draws the sheets, and writes judged/key.json
-python -m training.glyphs.judge score              scores the judges' answers in judged/
+python -m training.glyphs.judge sheets DATA CACHE OUT    draws them, and writes judged/key.json
+python -m training.glyphs.judge score                    scores the judges' answers in judged/
 
 A judge gets OUT and nothing else, and answers with lines such as "N07 sad" and "P31 B".
 """
@@ -11,6 +11,7 @@ import json
 import random
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -24,8 +25,8 @@ from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.lettering import letter_height, set_line
 from fontsearch.indexing.build import build_index
 from fontsearch.indexing.shelf import CATALOGUE
-from fontsearch.records import FontFile
 from fontsearch.search import Hit
+from indexes.fonts.catalogue import source_files, weight_of
 from indexes.labels.sheets import draw_cell, draw_sheet
 
 FOLDER = Path(__file__).with_name("judged")
@@ -36,21 +37,14 @@ PAIRS_A_SHEET = 10
 app = typer.Typer()
 
 
-def _opener(data: Path) -> Any:
-    with (data / "google-fonts/families.csv").open(encoding="utf-8") as file:
-        files = {row["family"]: data / "google-fonts" / row["file"] for row in csv.DictReader(file)}
-
-    def open_hit(hit: Hit) -> ImageFont.FreeTypeFont:
-        assert hit.file
-        if hit.path:
-            return open_font(hit.path, hit.file, 96)
-        faces = read_path(files[hit.font.name]).faces
-        style: FontFile = min(
-            (f.file for f in faces), key=lambda f: abs(f.weight - hit.file.weight)
-        )
-        return open_font(files[hit.font.name], style, 96)
-
-    return open_hit
+def _open(sources: dict[str, list[Path]], hit: Hit) -> ImageFont.FreeTypeFont:
+    assert hit.file
+    if hit.path:
+        return open_font(hit.path, hit.file, 96)
+    paths, weight = sources[hit.font.name], hit.file.weight
+    faces = [face for path in paths for face in read_path(path).faces]
+    face = min(faces, key=lambda face: abs(weight_of(face, paths) - weight))
+    return open_font(face.data, face.file, 96)
 
 
 def _pair(number: str, row: dict[str, str], fonts: list[ImageFont.FreeTypeFont]) -> Image.Image:
@@ -69,9 +63,9 @@ def _pair(number: str, row: dict[str, str], fonts: list[ImageFont.FreeTypeFont])
 
 
 @app.command()
-def sheets(data: Path, out: Path, tagged: Path | None = None) -> None:
+def sheets(data: Path, cache: Path, out: Path, tagged: Path | None = None) -> None:
     """`tagged` is an index of the 1001 Fonts tags with Google's files, if one is at hand."""
-    chance, open_hit = random.Random(0), _opener(data)
+    chance, open_hit = random.Random(0), partial(_open, source_files(data, cache))
     if tagged is None:
         tagged = Path(tempfile.mkdtemp())
         build_index([data / "font-tags/1001fonts-2019.json", data / "google-fonts/files"], tagged)

@@ -1,6 +1,5 @@
 """Draw the training pictures: labelled specimens, the rest of Google Fonts, and symbol fonts."""
 
-import csv
 import random
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from fontsearch.fontfiles.opening import open_font
 from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.picture import DRAWING_SIZE, draw_picture, is_japanese, picture_of
 from fontsearch.records import FontFile
-from indexes.labels.specimens import Specimen, read_specimens
+from indexes.labels.specimens import Specimen, read_google_families, read_specimens
 from indexes.packages import npm_package
 
 UNLABELLED, SYMBOLS = 0, -1
@@ -47,12 +46,11 @@ def examples(data: Path, cache: Path) -> Iterator[Example]:
     chance = random.Random(0)
     specimens = read_specimens()
     seen = {specimen.family for specimen in specimens}
-    with (data / "google-fonts/families.csv").open(encoding="utf-8") as file:
-        specimens += [
-            Specimen(UNLABELLED, row["family"], "google-fonts", row["file"], {}, False)
-            for row in csv.DictReader(file)
-            if row["family"] not in seen
-        ]
+    specimens += [
+        Specimen(UNLABELLED, row["family"], "google-fonts", row["file"], {}, False)
+        for row in read_google_families(data)
+        if row["family"] not in seen
+    ]
     for specimen in specimens:
         for face in read_path(specimen.path(data, cache)).faces[:1]:
             style = replace(face.file, axes=face.file.axes | specimen.axes)
