@@ -37,7 +37,16 @@ def test_a_query_imports_nothing_heavy():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"scrapy", "pandas", "gensim", "faiss", "onnxruntime", "PIL", "httpx"}
+    assert not imported & {
+        "scrapy",
+        "pandas",
+        "gensim",
+        "faiss",
+        "onnxruntime",
+        "PIL",
+        "httpx",
+        "pydantic",
+    }
 
 
 def test_unknown_words_are_named(run):
