@@ -67,7 +67,7 @@ def saved_by(page, control):
 
 def test_a_search_by_keyboard_can_be_bookmarked(visit, catalogue):
     page = visit(catalogue)
-    page.get_by_label("Subject").focus()
+    page.get_by_label("Subject", exact=True).focus()
     page.keyboard.type("ghost story")
     for key in ["Tab", "Enter", "Tab", "Tab", "End"]:  # Clear, then past Happy to Sad.
         page.keyboard.press(key)
@@ -76,15 +76,15 @@ def test_a_search_by_keyboard_can_be_bookmarked(visit, catalogue):
     expect(page.get_by_role("slider", name="lonely")).to_be_focused()
     page.keyboard.press("PageDown")
     page.get_by_label("Commercial use").press("Space")
-    page.get_by_label("Style").select_option("serif")
-    page.get_by_label("Script").select_option("latin-ext")
+    page.get_by_label("Style", exact=True).select_option("serif")
+    page.get_by_label("Script", exact=True).select_option("latin-ext")
     query = "emotion=sad=1,lonely=0.5&phrase=ghost+story&style=serif&script=latin-ext"
     expect(page).to_have_url(f"/?{query}&commercial=true")
     expect_results(page, catalogue, f"search?{query}&commercial=true")
     page.reload()
     expect_results(page, catalogue, f"search?{query}&commercial=true")
     expect(page.get_by_role("slider", name="lonely")).to_have_value("50")
-    expect(page.get_by_label("Style")).to_have_value("serif")
+    expect(page.get_by_label("Style", exact=True)).to_have_value("serif")
 
 
 def test_own_text_is_set_in_real_fonts_that_can_be_taken_away(visit, catalogue):
@@ -223,7 +223,7 @@ def test_a_dropped_file_plays_with_no_video_and_stays_text(visit, catalogue):
     words = "<img src=x> & </div>"
     cues = [{"start": 0, "end": 0.5, "lines": ["One"]}, {"start": 0.5, "end": 60, "lines": [words]}]
     drop("<b>.json", json.dumps({"format": 1, "cues": cues}))
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play", exact=True).click()
     expect(page.locator("#overlay")).to_have_text(words)
     drop("diary.txt", "Dear diary")
     expect(page.locator("#notice")).to_contain_text(re.compile("^diary.txt: holds no timed cues"))
