@@ -46,24 +46,20 @@ def _is_our_copy(path: Path, store: Path) -> bool:
 
 
 def system_font_paths() -> list[Path]:
-    user = Path.home()
-    folders = {
-        "darwin": ["/System/Library/Fonts", "/Library/Fonts", user / "Library/Fonts"],
-        "win32": [
-            Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"),
-            user / "AppData/Local/Microsoft/Windows/Fonts",
-        ],
-    }.get(sys.platform) or [
-        *(
-            Path(data, "fonts")
-            for data in (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(
-                ":"
-            )
-        ),
-        Path(os.environ.get("XDG_DATA_HOME") or user / ".local/share", "fonts"),
-        user / ".fonts",
-    ]
-    return list(dict.fromkeys(p.resolve() for each in folders for p in font_paths(Path(each))))
+    found = (path.resolve() for folder in _system_folders() for path in font_paths(folder))
+    return list(dict.fromkeys(found))
+
+
+def _system_folders() -> list[Path]:
+    user, variable, platform = Path.home(), os.environ.get, sys.platform
+    if platform == "darwin":
+        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), user / "Library/Fonts"]
+    if platform == "win32":
+        windows = Path(variable("WINDIR", "C:/Windows"))
+        return [windows / "Fonts", user / "AppData/Local/Microsoft/Windows/Fonts"]
+    shared = (variable("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
+    own = Path(variable("XDG_DATA_HOME") or user / ".local/share")
+    return [*(Path(each, "fonts") for each in shared), own / "fonts", user / ".fonts"]
 
 
 def read_files(

@@ -121,7 +121,7 @@ def _weighted_rows(
     large = sum(w > 1 or "%" in row["weight"] or row["tags"][0] == "/" for row, w in stated)
     scale = 100 if large * 2 > len(stated) else 1
     tags: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    firsts = {}
+    firsts: dict[tuple[str, str], tuple[str, dict[str, str]]] = {}
     for place, row, weight in weighted:
         if weight is not None and not 0 <= weight <= scale:
             warn(f"{path}: {place}: has the weight {weight:g}, not one from 0 to {scale}; skipped")

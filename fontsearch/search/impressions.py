@@ -24,6 +24,9 @@ ASSOCIATED = 0.75
 LEAST_FIT = 0.1
 CONFUSION_COST = 0.7
 
+Words = tuple[str, ...]
+"""A term's words: one, or the English glosses of a Japanese one, best first."""
+
 
 def cached_rows(entries: int) -> int:
     """How many rows of a number for each entry to keep: about 32 MB of them."""
@@ -65,16 +68,13 @@ class Impressions:
                 joined.append(term)
         return joined
 
-    def amount(self, words: tuple[str, ...]) -> Scores:
+    def amount(self, words: Words) -> Scores:
         """Each seen entry's weight for the one tag that the word calls for most."""
         weights: Scores = self._weights[self.of(words, True).shares.argmax()]
         return LEAST_FIT + (1 - LEAST_FIT) * weights
 
-    def _impression(self, words: tuple[str, ...], feeling: bool = False) -> Impression:
-        """Of one word, or of the English glosses of a Japanese one, which come best first.
-
-        A `feeling` must be recognised as itself, so its neighbours have no say in the fit.
-        """
+    def _impression(self, words: Words, feeling: bool = False) -> Impression:
+        """A `feeling` must be recognised as itself, so its neighbours have no say in the fit."""
         called, broad = np.zeros((2, self.size), np.float32)
         sureness = 0.0
         for place, word in enumerate(words, 1):

@@ -11,7 +11,7 @@ from fontsearch.packs import Pack
 Scores = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 
-# Tag scores lie within -2 and 2. As integers they sort together with the entry that holds them.
+# Tag scores lie in a range under 2.9 wide. As integers they sort together with their entry.
 _UNIT = 2.0**29
 _LAST_THREE = np.array([[1], [2], [3]])
 _SIXFOLD = np.array([6, 3, 2])
