@@ -17,7 +17,7 @@ LARGEST_SIDE = 8192
 # In units of the text size. Every font gets the same line, so baselines never jump between cues.
 ASCENT, DESCENT = 0.98, 0.32
 LINE = ASCENT + DESCENT
-OUTLINE, SHADOW = 0.075, 0.035
+OUTLINE, SHADOW = 0.09, 0.035
 SHADOW_OPACITY = 0.5
 
 

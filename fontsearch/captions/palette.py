@@ -236,6 +236,8 @@ class _Palette:
 
 def _comfort(face: Typeface, role: str) -> float:
     """A wide font forces new breaks or smaller text, and a thin one tires in the long run."""
+    if face.square:
+        return 1.0  # Japanese fonts are all as wide as each other, and slow to open.
     return (0.85 if role == QUIET and face.growth else 1) / max(1.0, face.breadth / _WIDE) ** 3
 
 

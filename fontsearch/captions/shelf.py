@@ -9,7 +9,7 @@ from fontsearch.fontfiles import coverage, licences
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Filters, Index
 
-LEAST_LEGIBILITY = 0.6
+LEAST_LEGIBILITY = 0.65
 
 
 class Shelf:

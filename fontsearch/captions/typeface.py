@@ -22,7 +22,7 @@ _SQUARE_SCRIPT = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff
 _LATIN_BODY, _SQUARE_BODY = 0.62, 0.84
 _HIGHEST_X = 0.8
 # The least width of a stroke, in units of the text size.
-_LATIN_STROKE, _SQUARE_STROKE, _MOST_GROWTH = 0.082, 0.074, 0.016
+_LATIN_STROKE, _SQUARE_STROKE, _MOST_GROWTH = 0.085, 0.076, 0.02
 _SAMPLE = "The quick brown fox said that it was over, and then it went home."
 _SAMPLE_WIDTH = 0.46 * len(_SAMPLE)
 
@@ -87,6 +87,8 @@ class Typeface:
     def growth(self) -> float:
         """How much to add to each side of strokes that would drown in their outline."""
         ink = self._ink("あす" if self.square else "on")
+        left, top, right, bottom = ink.getbbox() or (0, 0, 0, 0)
+        ink = ink.crop((left - 1, top - 1, right + 1, bottom + 1))
         area, core = (ImageStat.Stat(each).sum[0] for each in (ink, ink.filter(MinFilter(3))))
         # What one pixel's erosion takes away is the length of both edges of every stroke.
         stroke = 2 * area / max(area - core, 1) / _EM * self.scale
