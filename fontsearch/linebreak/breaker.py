@@ -12,10 +12,9 @@ from fontsearch.linebreak.language import (
     language_evidence,
 )
 from fontsearch.linebreak.lines import Filler
-from fontsearch.linebreak.units import FLUENT, SPACE, Delivery, Splitter, Words
+from fontsearch.linebreak.units import FLUENT, Delivery, Splitter, Words
 
 _LINE_ENDS = re.compile(r"(\r\n|[\r\n\x85\u2028\u2029])")
-_BLANK = re.compile(f"{SPACE}*")
 _MODELLED = ("en", "ja")
 _BATCH = 1000  # Characters handled at once, which bounds the working memory.
 _OPENING = 100  # The most characters that wait for the language to become clear.
@@ -68,7 +67,7 @@ class LineBreaker:
                 continue
             for start in range(0, len(part), _BATCH):
                 batch, delivery = part[start : start + _BATCH], FLUENT
-                if not _BLANK.fullmatch(batch):
+                if not batch.isspace():
                     delivery = Delivery(self._pause, filler, false_start)
                     self._pause, self._line_is_blank = 0.0, False
                 lines += self._take(batch, delivery)
@@ -87,7 +86,7 @@ class LineBreaker:
             return self._begin(self.lang) + self._take(text, delivery)
         # A character at a time, so that the cuts between pieces cannot sway the choice.
         for position, char in enumerate(text):
-            blank = _BLANK.fullmatch(char)
+            blank = char.isspace()
             if self._opening or not blank:
                 self._opening.append((char, delivery))
             if not blank:

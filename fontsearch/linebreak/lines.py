@@ -1,7 +1,7 @@
 """Lines under construction, and the plain wrap that fills them."""
 
 from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.units import NO_END, NO_START, Unit, joined
+from fontsearch.linebreak.units import NO_BREAK_SPACES, NO_END, NO_START, Unit, joined
 
 
 class Filler:
@@ -49,4 +49,6 @@ class Filler:
 
 
 def _bound(before: Unit, after: Unit) -> bool:
-    return NO_START.issuperset(after.text) or NO_END.issuperset(before.text)
+    """Whether a line should break between these only as a last resort."""
+    lone_mark = NO_START.issuperset(after.text) or NO_END.issuperset(before.text)
+    return lone_mark or after.gap in NO_BREAK_SPACES

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fontsearch.linebreak.language import text_width
 from fontsearch.linebreak.model import FORMAT, REMEDY
-from fontsearch.linebreak.units import Delivery, Unit, joined, may_break, runs
+from fontsearch.linebreak.units import NO_BREAK_SPACES, Delivery, Unit, joined, may_break, runs
 from fontsearch.packs import Pack
 from fontsearch.storage import bundled
 
@@ -34,6 +34,7 @@ _SCRIPTS = [ord(first) for first in "!0:A[a{、々〆ぁ゗ァ・ーヽ㐀ꀀ０
 _SCRIPT_OF = np.array([int(digit) for digit in "012131311614151516121313151"], np.uint64)
 _STAND_INS = np.array([0, 0, ord("0"), ord("A"), 0, 0, 0], np.uint64)
 _HIRAGANA = range(ord("ぁ"), ord("ゖ") + 1)
+_KEPT_GAPS = {"", "\u3000", *NO_BREAK_SPACES}
 _OPENING = "「『［[“"
 _SPACE_RATING = 2 * SCALE
 _COMMA_PAUSE = 0.35
@@ -109,7 +110,7 @@ class Phrases:
                     units = self._cut(len(self._phrase))
                 else:
                     self._places.append((rating, len(self._phrase)))
-            if char.gap not in ("", "\u3000"):
+            if char.gap not in _KEPT_GAPS:
                 # A line end in the input separates Latin words, and nothing else.
                 latin = last.text.isascii() and char.text.isascii()
                 char.gap = " " if char.gap != "\n" or latin else ""

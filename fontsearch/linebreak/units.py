@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 from unicodedata import category
 
-# No-break spaces belong to their word.
-SPACE = r"[^\S\xa0\u2007\u202f]"
+NO_BREAK_SPACES = frozenset("\xa0\u2007\u202f")
 NO_START = frozenset(
     "、。，．・：；？！‼⁇⁈⁉゛゜ヽヾゝゞ々〻ー〜～゠‐–—―…‥）〕］｝〉》」』】〙〗〟｠’”»％℃°"
     "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶㇰㇱㇲㇳㇴㇵㇶㇷㇸㇹㇺㇻㇼㇽㇾㇿ"
     "｡｣､･ｧｨｩｪｫｬｭｮｯｰﾞﾟ,.:;!?)]}%"
 )
 NO_END = frozenset("（〔［｛〈《「『【〘〖〝｟‘“«｢([{￥＄¥$£€＃")
-_RUNS = re.compile(f"({SPACE}+)")
+_RUNS = re.compile(r"(\s+)")
 _UNSPACED = re.compile(
     r"[、-ヿ㐀-鿿豈-﫿！（），：；？｡-ﾟ\U0001f300-\U0001faff\U00020000-\U0003ffff]"
 )
-_JOINERS = "\u200d\u2060\xa0\u2007\u202f"
+_JOINERS = "\u200d\u2060"
 
 
 class Delivery(NamedTuple):
@@ -83,7 +82,7 @@ class Words:
         for position, run in enumerate(runs(text)):
             if position % 2:
                 units += self.finish()
-                self._gap = " "
+                self._gap = self._gap or (run[0] if run[0] in NO_BREAK_SPACES else " ")
                 continue
             for part in [run] if run and run.isascii() else run:
                 if self._parts and may_break(self._parts[-1][-1], part[0]):

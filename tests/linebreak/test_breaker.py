@@ -102,6 +102,13 @@ def test_a_single_line_end_is_a_space_only_between_latin_words():
     assert wrap("今日は\nApp\nEngine の話", "ja", whole=True) == ["今日はApp Engine の話"]
 
 
+@pytest.mark.parametrize("lang", ["en", "ja", "fr"])
+def test_a_no_break_space_breaks_only_as_a_last_resort(lang):
+    assert wrap("aaaaaa 10\xa0km", "fr", 10) == ["aaaaaa", "10\xa0km"]
+    lines = wrap("one two three four five six seven".replace(" ", "\xa0"), lang, 10)
+    assert max(text_width(line, lang) for line in lines) <= 10
+
+
 def test_other_languages_get_full_lines():
     assert wrap("un deux trois quatre cinq six", "fr", 13) == [
         "un deux trois",
