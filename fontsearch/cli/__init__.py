@@ -1,5 +1,6 @@
 """The command line. Commands import the library when they run, to keep a cold query fast."""
 
+import os
 import sys
 
 import typer
@@ -28,6 +29,8 @@ def _root() -> None:
 
 
 def main(args: list[str] | None = None) -> None:
+    # The matrices here are small, and OpenBLAS's spare threads spin on the cores that others need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(args, prog_name="fontsearch")
     except FontsearchError as error:

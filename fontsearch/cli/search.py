@@ -22,7 +22,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Top = Annotated[int, typer.Option(metavar="N", help="How many to list.")]
 FontName = Annotated[str, typer.Argument(metavar="FONT", help="A name or an id.")]
 Text = Annotated[str | None, typer.Option(help="Keep fonts that draw this; the preview sets it.")]
-Style = Annotated[str | None, typer.Option(help="Keep fonts with this tag, such as serif.")]
+Style = Annotated[list[str] | None, typer.Option(help="Keep fonts with this tag, such as serif.")]
 Script = Annotated[str | None, typer.Option(help="Keep fonts with this script, such as greek.")]
 Commercial = Annotated[
     bool, typer.Option("--commercial", help="Keep fonts known to allow commercial use.")
@@ -65,10 +65,19 @@ def query(
     shares = normalised(",".join(emotion) if emotion else None)
     opened = open_index(index)
     hits = opened.search(
-        shares, phrase, top, method, Filters(text, style, script, commercial, on_disk)
+        shares,
+        phrase,
+        top,
+        method,
+        Filters(text, ",".join(style or []) or None, script, commercial, on_disk),
     )
     if unknown := opened.unknown_words(phrase or ""):
         note(f"unknown words, ignored: {', '.join(unknown)}")
+    if on_disk and (lost := [hit for hit in hits if not hit.path]):
+        note(f"files are gone, so index them again: {', '.join(hit.font.name for hit in lost)}")
+        hits = [hit for hit in hits if hit not in lost]
+    if method == "paper" and index is None and len(hits) < top:
+        note("the paper's method ranks only fonts with a site's or a table's tags, if any has them")
     fetched = _download(hits, text) if download else True
     parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
     _present(hits, json, preview, " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)]), text)
@@ -94,7 +103,9 @@ def similar(
 
     _check_preview(preview, top)
     opened = open_index(index)
-    hits = opened.similar(font, top, Filters(text, style, script, commercial, on_disk))
+    hits = opened.similar(
+        font, top, Filters(text, ",".join(style or []) or None, script, commercial, on_disk)
+    )
     _present(hits, json, preview, f"More like {opened.find(font).name}", text)
 
 
@@ -128,6 +139,7 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
         "Id": found.id,
         "Author": found.author,
         "Page": found.url,
+        "Copyright": found.copyright,
         "Licence": _licence(found),
         "Commercial use": {True: "allowed", False: "not allowed", None: "unknown"}[
             found.commercial
@@ -139,7 +151,8 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
     print_table(["Font", found.name], ((fact, value) for fact, value in facts.items() if value))
     print()
     weights = sorted((record["tags"] | record["form_tags"]).items(), key=lambda pair: -pair[1])
-    uses = dict.fromkeys(record["form_tags"], "filter only")
+    predicted = {tag for file in found.files if file.look for tag in file.look.tags}
+    uses = dict.fromkeys(record["form_tags"].keys() - predicted, "filter only")
     rows = ((tag, weight, record["origins"][tag], uses.get(tag, "")) for tag, weight in weights)
     print_table(["Tag", "Weight", "Origin", ""], rows)
 
@@ -185,6 +198,8 @@ def _present(
 
         write_preview(hits, preview, title, text)
         note(f"wrote {preview}")
+        if text and (absent := sum(not hit.path for hit in hits)):
+            note(f"{absent} of these are not on disk; add --download to see your text in them")
 
 
 def _licence(font: "Font") -> str:

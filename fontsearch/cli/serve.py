@@ -1,6 +1,5 @@
 """The `serve` command."""
 
-import os
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -38,8 +37,6 @@ def serve(
     """Choose fonts and set captions on a web page."""
     if not all(map(find_spec, ["fastapi", "python_multipart", "uvicorn"])):
         raise MissingExtraError("The web page", "web")
-    # A search's products are small, and spare threads double its cost by spinning between them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from fontsearch.web import server
     from fontsearch.web.app import create_app
 

@@ -40,7 +40,9 @@ def predict_look(source: Path | bytes, style: FontFile) -> Look:
     if not is_japanese(characters) and len(drawable(_ALPHABET, characters)) < FEWEST_LETTERS:
         raise NotLettersError("draws neither the Latin nor the Japanese letters")
     try:
-        picture = picture_of(open_font(source, style, DRAWING_SIZE, Layout.BASIC), characters)
+        font = open_font(source, style, DRAWING_SIZE, Layout.BASIC)
+        picture = picture_of(font, characters)
+        advances = [font.getlength(letter) for letter in drawable("ilmWM", characters)]
     except OSError as error:
         raise NotLettersError(f"cannot be drawn ({error})") from error
     if not picture.any():
@@ -49,6 +51,8 @@ def predict_look(source: Path | bytes, style: FontFile) -> Look:
     weights, legibility, vector, symbols = (output[0].tolist() for output in outputs)
     if symbols >= SYMBOLS_FROM:
         raise NotLettersError("draws symbols or bars, not letters")
+    # Equal widths are a fact, so they are measured and not guessed.
+    weights[WORDS.index("monospace")] = float(bool(advances) and max(advances) - min(advances) <= 1)
     tags = {
         word: max(round(weight, 3), 0.001)
         for word, weight in sorted(zip(WORDS, weights, strict=True), key=lambda pair: -pair[1])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from fontsearch.errors import NoFontsError
+from fontsearch.errors import NoFontsError, UsageError
 from fontsearch.indexing import layout
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.exclusions import Tally
@@ -48,10 +48,12 @@ def write_index(fonts: list[Font], out: Path, settings: Settings, name: str) -> 
 
 def require_fonts(tally: Tally, name: str) -> None:
     if not tally.read.fonts:
-        raise NoFontsError(f"{name or 'this system'}: has no font that can be read; check it")
+        raise NoFontsError(
+            f"{name or 'this system'}: holds no font file or record that can be read; check it"
+        )
     if not tally.kept.fonts:
         raise NoFontsError(
-            f"{name}: none of its {tally.read.fonts:,} fonts is left after the exclusions; "
+            f"{name}: no font is left after the exclusions ({tally.read.fonts:,} read); "
             "a font needs three known tags about its impression, or its font file"
         )
 
@@ -59,6 +61,8 @@ def require_fonts(tally: Tally, name: str) -> None:
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
     """One writer at a time. A second one waits its turn."""
+    if folder.is_file():
+        raise UsageError(f"{folder}: is a file; name a folder")
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / layout.LOCK_FILE):
         sweep_drafts(folder)

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from fontsearch.fontfiles.licences import recognise
 from fontsearch.records import Font, FontFile
-from fontsearch.tags import TABLE, family_key, slug
+from fontsearch.tags import TABLE, family_key, slug, tidy
 
 
 def within_table(fonts: list[Font]) -> list[Font]:
     """Rows with the same name and id are one font. Every font leaves with an id of its own."""
     distinct: dict[tuple[str, str], Font] = {}
     for font in fonts:
-        key = font.name.casefold(), font.id
+        key = tidy(font.name), font.id
         distinct[key] = join(distinct[key], font) if key in distinct else font
     return with_distinct_ids(list(distinct.values()))
 
@@ -48,12 +48,13 @@ def _was_read(font: Font) -> bool:
 
 
 def _agree(first: Font, second: Font) -> bool:
-    """Two sets of files under different terms stay apart, so that neither borrows a licence."""
-    if not (_was_read(first) and _was_read(second)):
-        return True
-    return (recognise(first.license or "") or first.license) == (
-        recognise(second.license or "") or second.license
-    )
+    """Namesakes by other makers or under other terms stay apart, so neither borrows a licence."""
+    licences = [recognise(font.license or "") for font in (first, second)]
+    if _was_read(first) and _was_read(second):
+        return (licences[0] or first.license) == (licences[1] or second.license)
+    makers = [set(slug(font.author).split("-")) for font in (first, second) if font.author]
+    other_makers = len(makers) == 2 and makers[0].isdisjoint(makers[1])
+    return not other_makers and (None in licences or licences[0] == licences[1])
 
 
 def join(earlier: Font, later: Font) -> Font:
@@ -77,18 +78,21 @@ def join(earlier: Font, later: Font) -> Font:
         commercial=all(answers) if answers else None,
         copyright=lead.copyright or other.copyright,
         scripts=list(dict.fromkeys(lead.scripts + other.scripts)),
-        files=_join_files(lead.files, other.files),
+        files=_join_files(lead.files, other.files, _was_read(lead) == _was_read(other)),
     )
 
 
-def _join_files(lead: list[FontFile], other: list[FontFile]) -> list[FontFile]:
-    """A style that both have is kept once: the copy on disk, with any address that is known."""
+def _join_files(lead: list[FontFile], other: list[FontFile], equals: bool) -> list[FontFile]:
+    """A style that both have is kept once: the copy on disk, with any address that is known.
+
+    Unless the two are `equals`, styles that were never read do not join under the lead's licence.
+    """
     files = list(lead)
     places = {(family_key(file.style), file.italic): place for place, file in enumerate(lead)}
     for file in other:
         place = places.get((family_key(file.style), file.italic))
         if place is None:
-            files.append(file)
+            files += [file] * equals
         else:
             kept = file if file.path and not files[place].path else files[place]
             files[place] = replace(kept, url=kept.url or file.url or files[place].url)

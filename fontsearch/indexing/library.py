@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from textwrap import shorten
 
 import msgspec
 
@@ -23,7 +24,7 @@ from fontsearch.indexing.shelf import SETTINGS, Source
 from fontsearch.indexing.sources import read_files, read_source, system_font_paths, with_looks
 from fontsearch.packs import Blobs, Pack, write_pack
 from fontsearch.records import Font
-from fontsearch.tags import slug
+from fontsearch.tags import comparable, family_key, slug
 from fontsearch.words import Vectors
 from fontsearch.words import vectors as vector_packs
 
@@ -62,6 +63,11 @@ def add_sources(
         added = []
         for location, fonts in read.items():
             name = present[location].name if location in present else _free_name(location, taken)
+            before = present[location].fonts if location in present else []
+            if gone := sorted({font.name for font in before} - {font.name for font in fonts}):
+                listener.warn(
+                    f"{location}: no longer holds {shorten(', '.join(gone), 200)}; removed"
+                )
             added.append(Source(name=name, location=location, added=time.time(), fonts=fonts))
         _commit(files, added, settings, new_vectors=bool(vectors), new_rules=rules)
     return tally
@@ -83,7 +89,8 @@ def remove_source(name: str) -> None:
     """Forget a source, and delete the library's copies of its fonts. Originals are left alone."""
     with writing_to(storage.home()):
         files = shelf.stored()
-        removed = files.pop(SETTINGS.get(name, f"{slug(name)}.json"), None)
+        spellings = SETTINGS.get(name), f"{slug(name)}.json", f"{slug(Path(name).stem)}.json"
+        removed = next((files.pop(each) for each in spellings if each in files), None)
         if removed is None:
             names = ", ".join(path.stem for path in files.values()) or "none"
             raise FontsearchError(f"{name}: is not a source of the library (its sources: {names})")
@@ -140,9 +147,22 @@ def _commit(
             write_pack(draft(shelf.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
         if new_rules:
             draft(shelf.RULES).write_bytes(new_rules.read_bytes())
-        fonts = across_sources([_catalogue(), *(source.fonts for source in older + added)])
+        fonts = _with_catalogue([source.fonts for source in older + added], settings.rules)
         arrays, _ = index_arrays(fonts, settings, home, shelf.stamp(written))
         write_pack(index, layout.KIND, layout.FORMAT, arrays)
+
+
+def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
+    """A namesake that is tagged unreadable is left out alone, not with the catalogue's family."""
+    catalogue = _catalogue()
+    names = {family_key(font.name) for font in catalogue}
+
+    def spoils(font: Font) -> bool:
+        return family_key(font.name) in names and not rules.unreadable.isdisjoint(
+            map(comparable, font.tags)
+        )
+
+    return across_sources([catalogue, *([f for f in fonts if not spoils(f)] for fonts in sources)])
 
 
 def _catalogue() -> list[Font]:
@@ -173,7 +193,7 @@ def _free_name(location: str, taken: set[str]) -> str:
     if location == SYSTEM:
         return SYSTEM
     path = Path(location)
-    stem = slug(path.name if path.is_dir() else path.stem)[:60]
+    stem = slug(path.name if path.is_dir() else path.stem)[:60].rstrip("-")
     numbered = (f"{stem}-{number}" for number in range(2, len(taken) + 3))
     name = stem if stem not in taken else next(each for each in numbered if each not in taken)
     taken.add(name)

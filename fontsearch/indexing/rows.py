@@ -19,6 +19,7 @@ TEXT_LIMIT = 300
 _FIELD_SPELLINGS = {
     **dict.fromkeys(["family", "font", "font name", "family name", "font family"], "name"),
     **dict.fromkeys(["tag", "group/tag", "keywords"], "tags"),
+    **dict.fromkeys(["score", "strength", "value"], "weight"),
     "licence": "license",
     "commercial use": "commercial",
     "designer": "author",
@@ -31,12 +32,12 @@ _ANSWERS = {
     **dict.fromkeys(["", "null", "none", "unknown", "n/a", "?"], None),
 }
 _GOOGLE_CLASSES = {"sans": "sans serif", "serif": "serif", "slab": "slab serif"}
-_WEIGHTED = re.compile(r"(.+?)\s*[:=]\s*(\d*[.,]?\d+)")
+_WEIGHTED = re.compile(r"(.+?)\s*[:=]\s*(0?[.,]\d+|[01](?:[.,]0+)?)")
 
 
 @lru_cache(maxsize=1024)
 def field_name(heading: str) -> str:
-    name = comparable(heading).strip(" :")
+    name = re.sub(r"^tag ?\d+$", "tag", comparable(heading).strip(" :"))
     return _FIELD_SPELLINGS.get(name, name)
 
 
@@ -79,8 +80,11 @@ def _settle(font: Font, folder: Path, stated_commercial: bool) -> None:
         font.origins = {tag: origins[tag] for tag in font.tags if tag in origins}
     if font.license and not stated_commercial:
         font.commercial = licences.allows_commercial_use(font.license)
+    font.scripts = list(map(tidy, font.scripts))
     for file in font.files:
         if file.path:
+            if max(map(len, Path(file.path).parts), default=0) > 255 or len(file.path) > 2000:
+                raise ValueError("has a file whose path is too long")
             file.path = str((folder / file.path).resolve())
         if not all(0 <= point <= 0x110000 for point in file.characters):
             raise ValueError("has `characters` that are not code points")
@@ -93,7 +97,7 @@ def _settle(font: Font, folder: Path, stated_commercial: bool) -> None:
 def parse_tags(value: object) -> dict[str, float]:
     """From a list, an object of weights, or text such as "warm, round:0.5"."""
     if isinstance(value, str):
-        separator = "[;|\n]" if re.search("[;|\n]", value) else ","
+        separator = "[;|\n]" if re.search("[;|\n]", value) else "[,、，]"
         parts = (part.strip(" '\"") for part in re.split(separator, value.strip("[] ")))
         pairs = [
             (match[1], parse_number(match[2]))
@@ -104,7 +108,7 @@ def parse_tags(value: object) -> dict[str, float]:
     elif isinstance(value, list | tuple):
         pairs = [(tag, 1.0) for tag in value]
     elif isinstance(value, dict):
-        pairs = list(value.items())
+        pairs = [(tag, parse_number(w) if isinstance(w, str) else w) for tag, w in value.items()]
     else:
         raise ValueError("has tags that are neither a list nor an object of weights")
     if len(pairs) > TAG_LIMIT:
@@ -123,7 +127,7 @@ def parse_tags(value: object) -> dict[str, float]:
 
 def parse_number(text: str) -> float:
     try:
-        return float(text.replace(",", ".").rstrip("% "))
+        return float(tidy(text).replace(",", ".").rstrip("% "))
     except ValueError:
         raise ValueError(f"has the weight {text!r:.20}, which is not a number") from None
 

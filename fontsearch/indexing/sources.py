@@ -1,6 +1,7 @@
 """Read a source of any kind: a table, a font file, a zip, a folder of fonts or a crawl."""
 
 import os
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +15,7 @@ from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.reading import font_paths, is_readable_name
 from fontsearch.fontfiles.store import store_font, suffix_of
 from fontsearch.indexing import layout
-from fontsearch.indexing.joining import join, with_distinct_ids
+from fontsearch.indexing.joining import across_sources, join, with_distinct_ids
 from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.tables import read_table
 from fontsearch.records import Font, FontFile
@@ -24,25 +25,38 @@ from fontsearch.textfiles import read_bytes
 if TYPE_CHECKING:
     from fontsearch.indexing.scanning import Scan
 
+_HASH = re.compile("[0-9a-f]{24}")
+
 
 def read_source(source: Path, folder: Path, listener: Listener) -> list[Font]:
     """The source's fonts, with looks, and with their files stored in the index's `folder`."""
     if not source.exists():
         raise FontsearchError(f"{source}: does not exist; check the path")
-    if (source / layout.CRAWL_FILE).is_file():
-        source /= layout.CRAWL_FILE
     if source.is_dir():
-        ours = folder / layout.FONTS_FOLDER
-        paths = list(font_paths(source.resolve()))
-        paths = [path for path in paths if not _is_our_copy(path, ours)] or paths
-        return read_files(paths, folder, listener)
+        return _read_folder(source.resolve(), folder, listener)
     if is_readable_name(source.name):
         return read_files([source.resolve()], folder, listener)
     return with_looks(read_table(source, listener.warn), folder, listener)
 
 
-def _is_our_copy(path: Path, store: Path) -> bool:
-    return path.parent == store and len(path.stem) == 24 and path.stem.isalnum()
+def _read_folder(source: Path, folder: Path, listener: Listener) -> list[Font]:
+    """Its font files and, as in a crawl's folder, the records in its fonts.jsonl."""
+    table = source / layout.CRAWL_FILE
+    records = read_table(table, listener.warn) if table.is_file() else []
+    named = {file.path for font in records for file in font.files}
+    stores = [folder / layout.FONTS_FOLDER]
+    if records or (source / layout.INDEX_FILE).exists():
+        stores.append(source / layout.FONTS_FOLDER)
+    paths = [
+        path
+        for path in font_paths(source)
+        if str(path) not in named and not (path.parent in stores and _HASH.fullmatch(path.stem))
+    ]
+    if not paths and not records and (source / layout.INDEX_FILE).exists():
+        raise FontsearchError(f"{source}: is an index; `export` it, and index the export")
+    return across_sources(
+        [with_looks(records, folder, listener), read_files(paths, folder, listener)]
+    )
 
 
 def system_font_paths() -> list[Path]:

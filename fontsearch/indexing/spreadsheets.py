@@ -13,6 +13,7 @@ import msgspec
 
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing.rows import field_name, parse_number
+from fontsearch.tags import tidy
 
 Rows = Iterator[tuple[str, object]]
 
@@ -61,16 +62,18 @@ def spreadsheet_rows(text: str, path: Path, warn: Callable[[str], None]) -> Rows
         ) from error
     rows = []
     for number, (*cells, spare) in enumerate(table.to_numpy().tolist(), first_row + 1):
-        row = {
-            column: _unguard_cell(cell.strip())
-            for column, cell in zip(columns, cells, strict=True)
-            if cell.strip()
-        }
+        row: dict[str, str] = {}
+        for column, cell in zip(columns, map(str.strip, cells), strict=True):
+            if cell:
+                earlier = f"{row[column]};" if column == "tags" and column in row else ""
+                row[column] = earlier + _unguard_cell(cell)
         if spare.strip():
             warn(f"{path}: row {number}: has more cells than the header; skipped")
         elif row and [*map(field_name, cells)] != columns:
             rows.append((f"row {number}", row))
-    if "weight" in columns:
+    # Beside a list of tags, a weight column is the font's own weight.
+    lists = sum(bool(re.search("[,;|、]", row.get("tags", ""))) for _, row in rows)
+    if "weight" in columns and "tags" in columns and lists * 2 < len(rows):
         return _weighted_rows(rows, path, warn)
     return ((place, _with_json_cells(row)) for place, row in rows)
 
@@ -82,7 +85,7 @@ def _find_layout(lines: list[str], path: Path) -> _Layout:
                 csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
             )
             columns = [field_name(cell) for cell in cells]
-            if "name" in columns and "tags" in columns:
+            if "name" in columns and ("tags" in columns or "files" in columns):
                 return _Layout(separator, columns, number + 1)
             # Google's own files have no header: family, perhaps axes, /Group/Tag, weight.
             for place, cell in enumerate(cells[:-1]):
@@ -126,7 +129,7 @@ def _weighted_rows(
         if weight is not None and not 0 <= weight <= scale:
             warn(f"{path}: {place}: has the weight {weight:g}, not one from 0 to {scale}; skipped")
             continue
-        font = row["name"], row.get("id", "")
+        font = tidy(row["name"]), row.get("id", "")
         firsts.setdefault(font, (place, row))
         share = 1.0 if weight is None else round(weight / scale, 9)
         tags[font][row["tags"]] = max(share, tags[font].get(row["tags"], 0))

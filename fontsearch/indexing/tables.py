@@ -1,5 +1,6 @@
 """Read font records from JSON, JSON Lines and CSV files."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,13 +21,15 @@ Warn = Callable[[str], None]
 
 def read_table(path: Path, warn: Warn) -> list[Font]:
     """The fonts in a file, each once and with an id. `warn` hears of each row that is skipped."""
-    text = read_text(path, FILE_LIMIT)
     reader = _READERS.get(path.suffix.lower())
     if reader is None:
         raise FontsearchError(
             f"{path}: is not a kind of file that can be indexed; "
             "give JSON, JSON Lines, CSV, a font, a zip or a folder"
         )
+    text = read_text(path, FILE_LIMIT)
+    if reader is _line_rows and re.match(r"\s*\[\s*\{", text):
+        reader = _json_rows
     fonts = []
     folder = path.absolute().parent
     for place, row in reader(text, path, warn):

@@ -111,6 +111,9 @@ class DefaultScorer:
                 emotions += [(emotion, share)] * bool(emotion.terms)
         if not (emotions or wanted or refused):
             raise nothing_known(phrase)
+        if len(emotions) < len(shares):
+            total = sum(share for _, share in emotions)
+            emotions = [(emotion, share / total) for emotion, share in emotions]
         direction = _direction(wanted)
         clash = sum(share * self._clash(each, wanted, direction) for each, share in emotions)
         say = min(1.0, max(LEAST_SAY, 1 - clash)) if wanted else 0.0

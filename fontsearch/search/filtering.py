@@ -60,7 +60,8 @@ class Sieve:
             return mask
         from difflib import get_close_matches
 
-        if not (near := get_close_matches(name[:100], names, cutoff=0.8)):
+        longer = [each for each in names if facet == "scripts" and each.startswith(name)]
+        if not (near := longer[:3] or get_close_matches(name[:100], names, cutoff=0.8)):
             return mask
         raise UsageError(
             f"{facet[:-1]} {name!r}: no font has it; did you mean {' or '.join(near)}?"

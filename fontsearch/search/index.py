@@ -93,7 +93,7 @@ class Index:
 
     def search_many(
         self,
-        queries: Iterable[Query | Mapping[str, Any]],
+        queries: Iterable[Query | Mapping[str, Any] | str],
         top: int = 10,
         method: str = "default",
         filters: Filters = NO_FILTERS,
@@ -104,6 +104,8 @@ class Index:
             options = top, method, filters
             if isinstance(query, Mapping):
                 query, options = _unpack(options, **query)
+            elif isinstance(query, str):
+                query = Query(query)
             groups.setdefault(options, {})[number] = _checked(*query)
         step = max(1, min(MOST_ROWS, MOST_PAIRS // len(self._store.families)))
         batches = [
@@ -224,7 +226,10 @@ def _unpack(
     top: int | None = None,
     method: str | None = None,
     filters: Filters | None = None,
+    **unknown: object,
 ) -> tuple[Query, tuple[int, str, Filters]]:
+    if unknown:
+        raise UsageError(f"query: has the key {min(unknown)!r}; use emotion, phrase, top or method")
     options = defaults[0] if top is None else top, method or defaults[1], filters or defaults[2]
     return Query(emotion, phrase), options
 

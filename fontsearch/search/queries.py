@@ -13,7 +13,7 @@ EMOTION_LIMIT = 64
 
 _EXAMPLE = "write it as happy=0.7,sad=0.3"
 # A comma between digits, in a weight, is a decimal comma.
-_BETWEEN_EMOTIONS = r"[;、]|,(?!\d+\s*%?\s*(?:[,;]|$))"
+_BETWEEN_EMOTIONS = r"[;、]|,(?!\d+\s*%?\s*(?:[,;]|$))|(?<=[\d%])\s+(?=[^\W\d]+\s*[=:])"
 
 
 class Query(NamedTuple):
@@ -45,7 +45,10 @@ def parse_emotion(text: str) -> dict[str, float]:
     """Read "happy=0.7,sad=0.3". A word with no weight has the weight 1."""
     check_length("emotion", text)
     weights: dict[str, float] = {}
-    for part in re.split(_BETWEEN_EMOTIONS, unicodedata.normalize("NFKC", text)):
+    parts = re.split(_BETWEEN_EMOTIONS, unicodedata.normalize("NFKC", text))
+    if len({"%" in part for part in parts}) > 1:
+        raise UsageError(f"emotion {text!r}: has % on only some weights; {_EXAMPLE}")
+    for part in parts:
         word, sign, number = (piece.strip() for piece in part.replace(":", "=").partition("="))
         try:
             weight = float(number.replace(",", ".").rstrip("% ")) if sign else 1.0
@@ -54,7 +57,7 @@ def parse_emotion(text: str) -> dict[str, float]:
         if not word or (not sign and re.search(r"(^|\s)[\d.]+$", word)):
             raise UsageError(f"emotion {text!r}: is malformed; {_EXAMPLE}")
         _check_weight(word, weight)
-        weights[word] = weights.get(word, 0) + weight / (100 if "%" in number else 1)
+        weights[word] = weights.get(word, 0) + weight
     return weights
 
 
@@ -63,6 +66,8 @@ def normalised(emotion: Mapping[str, float] | str | None) -> dict[str, float]:
     weights = parse_emotion(emotion) if isinstance(emotion, str) else emotion
     if not weights:
         return {}
+    if not isinstance(weights, dict | Mapping):
+        raise UsageError(f"emotion {weights!r:.60}: is not words with weights; {_EXAMPLE}")
     if len(weights) > EMOTION_LIMIT:
         raise UsageError(f"emotion: has more than {EMOTION_LIMIT} words; give fewer")
     for word, weight in weights.items():

@@ -18,9 +18,9 @@ from fontsearch.search.tagtable import Numbers, Ranking, Scores, TagTable, spans
 CEILING = 11 / 6
 FIRST_PAIRS = 280
 """Roughly how many entries to reach through their tags in a first round."""
-WIDENING = 6
+WIDENING = 4
 FEW_ENTRIES = 150
-COMMON_TAGS, MOST_DENSE_ENTRIES = 160, 250_000
+COMMON_TAGS, SPARSE_TAGS_EACH, MOST_DENSE_ENTRIES = 160, 10, 250_000
 
 _SLACK = 1e-6
 _HOLDER = (1 + 2 ** (-8 / 7) + 3 ** (-8 / 7)) ** (7 / 8) * 1.0001
@@ -45,7 +45,8 @@ class Ranker(TagTable):
             few = allowed.entries[self._counts[allowed.entries] > 0]
             rows = np.arange(len(scores)).repeat(len(few))
             return self._best(scores, factors, rows, np.tile(few, len(scores)), depth)
-        sparse = factors is None and scores.shape[1] > 2 * COMMON_TAGS
+        few_each = factors is None or len(self._tags) < SPARSE_TAGS_EACH * self.size
+        sparse = few_each and scores.shape[1] > 2 * COMMON_TAGS
         way = self._by_tags if sparse or self.size > MOST_DENSE_ENTRIES else self._by_norms
         return way(scores, factors, allowed, depth)
 
@@ -111,67 +112,53 @@ class Ranker(TagTable):
         # A round costs a lone query some sixty calls into NumPy, but a batch shares that cost.
         pairs = FIRST_PAIRS if len(scores) == 1 else FIRST_PAIRS // 2
         blocks = int(max(pairs, 2 * depth) * len(self._block_tags) / max(len(self._tags), 1)) + 1
-        return self._widen(scores, factors, allowed, depth, bounds, blocks, None)
-
-    def _widen(
-        self,
-        scores: Scores,
-        factors: Scores | None,
-        allowed: Allowed | None,
-        depth: int,
-        bounds: Scores,
-        blocks: int,
-        needed: Scores | None,
-    ) -> list[Ranking]:
-        """Search the best `blocks` blocks, and none whose bound is under `needed`."""
-        width = bounds.shape[1]
-        if blocks < width:
-            cuts = np.partition(bounds, width - blocks, axis=1)[:, width - blocks]
-        else:
-            cuts = np.full(len(scores), -np.inf, np.float32)
-        if needed is not None:
-            cuts = np.maximum(cuts, needed)
-        rows, entries = self._reach(bounds, cuts, factors, needed)
-        if allowed is not None:
-            passing = allowed.mask.take(entries)
-            rows, entries = rows[passing], entries[passing]
-        rankings = self._best(scores, factors, rows, entries, depth)
-        if blocks >= width:
-            return rankings
-        least = [
-            ranking.scores[-1] / CEILING - _SLACK if len(ranking.scores) == depth else -np.inf
-            for ranking in rankings
-        ]
-        unproven = [row for row, cut in enumerate(cuts.tolist()) if cut > least[row] + _SLACK / 2]
-        if unproven:
-            deeper = self._widen(
-                scores[unproven],
-                None if factors is None else factors[unproven],
-                allowed,
-                depth,
-                bounds[unproven],
-                blocks * WIDENING,
-                np.array([least[row] for row in unproven], np.float32),
-            )
-            _replace(rankings, unproven, deeper)
-        return rankings
+        rankings: list[Ranking] = []
+        open_rows, needed, leaders = list(range(len(scores))), None, None
+        while True:
+            last = max(bounds.shape[1] - blocks, 0)
+            cuts = np.partition(bounds, last, axis=1)[:, last]
+            if needed is not None:
+                cuts = np.maximum(cuts, needed)
+            pairs = self._reach(bounds, cuts, factors, needed)
+            if allowed is not None:
+                pairs = pairs[allowed.mask.take(pairs % self.size)]
+            if leaders is not None:
+                pairs = np.concatenate([pairs, leaders])
+            found = self._best(scores, factors, *np.divmod(_distinct(pairs), self.size), depth)
+            rankings = rankings or found
+            _replace(rankings, open_rows, found)
+            least = [r.scores[-1] / CEILING - _SLACK if len(r[0]) == depth else -9 for r in found]
+            unproven = [n for n, cut in enumerate(cuts.tolist()) if cut > least[n] + _SLACK / 2]
+            if not unproven or not last:
+                return rankings
+            # Go on with these rows' best entries so far, and the blocks not yet seen.
+            open_rows = [open_rows[n] for n in unproven]
+            scores, bounds = scores[unproven], bounds[unproven]
+            factors = None if factors is None else factors[unproven]
+            needed = np.array([least[n] for n in unproven], np.float32)
+            best = [row * self.size + e for row, n in enumerate(unproven) for e in found[n].entries]
+            leaders, blocks = np.array(best, np.int64), blocks * WIDENING
 
     def _reach(
         self, bounds: Scores, cuts: Scores, factors: Scores | None, needed: Scores | None
-    ) -> tuple[Numbers, Numbers]:
-        """The distinct (row, entry) pairs in the blocks that pass their row's cut, in order."""
+    ) -> Numbers:
+        """Row * size + entry, for the blocks that pass their row's cut. Those are struck off."""
         passing = (bounds >= cuts[:, None]).ravel().nonzero()[0]
         rows, blocks = np.divmod(passing, bounds.shape[1])
         sizes = self._block_sizes.take(blocks)
         places, _ = spans(self._block_starts.take(blocks), sizes)
-        pairs = (rows * self.size).repeat(sizes) + self._postings.take(places)
+        pairs: Numbers = (rows * self.size).repeat(sizes) + self._postings.take(places)
         if factors is not None and needed is not None:
             best_case = bounds.take(passing).repeat(sizes) * factors.take(pairs)
             pairs = pairs[best_case >= needed.take(rows).repeat(sizes)]
-        pairs.sort()
-        first = np.ones(len(pairs), bool)
-        np.not_equal(pairs[1:], pairs[:-1], first[1:])
-        return np.divmod(pairs[first], self.size)
+        bounds.put(passing, -np.inf)
+        return pairs
+
+
+def _distinct(numbers: Numbers) -> Numbers:
+    """In order. np.unique takes several times as long."""
+    numbers.sort()
+    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])
 
 
 def _replace(rankings: list[Ranking], rows: Numbers | list[int], better: list[Ranking]) -> None:

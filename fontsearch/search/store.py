@@ -26,6 +26,8 @@ class Store:
 
     @classmethod
     def of_folder(cls, folder: Path) -> "Store":
+        if folder.name == layout.INDEX_FILE and folder.is_file():
+            folder = folder.parent
         if not (folder / layout.INDEX_FILE).is_file():
             raise FontsearchError(
                 f"{folder}: holds no index; build one with `fontsearch index SOURCE --out {folder}`"
@@ -76,6 +78,12 @@ class Store:
         keys = list(map(family_key, names))
         if (key := family_key(name)) in keys:
             return keys.index(key)
+        # Results are printed with their style, as in "Lemonada Bold".
+        for family in sorted(range(len(keys)), key=lambda n: -len(keys[n])):
+            if key.startswith(keys[family]):
+                styles = (family_key(file.style) for file in self.font(family).files)
+                if key.removeprefix(keys[family]) in styles:
+                    return family
         from difflib import get_close_matches
 
         alike = {each: names[n] for n, each in enumerate(keys) if each[:1] == key[:1]}

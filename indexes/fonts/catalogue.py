@@ -36,7 +36,7 @@ from indexes.labels.specimens import read_google_families, read_specimens
 
 CLEARLY_RATED = 0.65
 SPECIMEN_WIDTH = 1500
-ROOM_FOR_TAILS = 1.15
+ROOM_FOR_TAILS, BASELINE = 1.15, 0.66
 
 Style = tuple[FontFile, bytes]
 """With its look, and its specimen picture."""
@@ -48,10 +48,10 @@ def specimen_picture(face: Face) -> bytes:
     font, japanese = open_font(face.data, face.file, 160), is_japanese(characters)
     text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, characters)
     letters = letter_height(font, japanese, drawable("HENaen", characters)) * ROOM_FOR_TAILS
-    line = set_line(font, text, letters, (2 * SPECIMEN_WIDTH, specimens.LINE_HEIGHT))
+    line = set_line(font, text, letters, (2 * SPECIMEN_WIDTH, specimens.LINE_HEIGHT), BASELINE)
     while " " in text and (line.getbbox() or (0, 0, 0, 0))[2] > SPECIMEN_WIDTH:
         text = text.rpartition(" ")[0]
-        line = set_line(font, text, letters, line.size)
+        line = set_line(font, text, letters, line.size, BASELINE)
     line = line.crop(
         (0, 0, min((line.getbbox() or (0, 0, 1, 0))[2] + 2, SPECIMEN_WIDTH), line.height)
     )
@@ -98,8 +98,9 @@ def labelled_tags(label: Label | None, with_scales: bool) -> dict[str, float]:
     """Scales describe one style, so a family of several styles takes only the themes."""
     if label is None:
         return {}
+    themes = {theme: weight for theme, weight in label.themes.items() if theme != "monospace"}
     rated = zip(SCALES, label.scales if with_scales else (), strict=False)
-    return {word: min(round(n, 2), 1) for word, n in rated if n >= CLEARLY_RATED} | label.themes
+    return {word: min(round(n, 2), 1) for word, n in rated if n >= CLEARLY_RATED} | themes
 
 
 def record(

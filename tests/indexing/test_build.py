@@ -156,3 +156,9 @@ def test_a_style_that_already_has_a_look_is_not_added_again(shared, tmp_path):
     font.files[1].look = None
     [again] = with_looks([font], tmp_path, Listener())
     assert sorted(file.style for file in again.files if file.look) == ["Bold", "Light", "Regular"]
+
+
+def test_a_folder_gives_both_its_records_and_its_fonts(run, folder, tmp_path):
+    write_records(folder / "fonts.jsonl")
+    assert build_index([folder], tmp_path / "out").kept.fonts == len(RECORDS) + 3
+    assert "`export` it" in run("index", tmp_path / "out", "--out", tmp_path / "again").err

@@ -70,3 +70,25 @@ def test_stored_samples_keep_opening(run, tmp_path, sample):
     assert names(index.search("angry", method="paper"))[0] == "Storm"
     assert names(index.search(phrase="elegant"))[0] == "Great Vibes"
     assert index.tags("furious")[0].tag == "angry"
+
+
+@pytest.mark.parametrize(
+    "namesake",
+    [
+        {"tags": ["dingbat", "happy", "cute"]},
+        {"tags": ["horror", "blood", "evil"], "license": "Free for personal use only"},
+        {"tags": ["horror", "blood", "evil"], "files": ["http://127.0.0.1/rye.bold.ttf"]},
+    ],
+)
+def test_a_namesake_does_not_harm_a_catalogue_family(run, tmp_path, namesake):
+    before = Index.open().find("rye")
+    run("index", write_records(tmp_path / "a.jsonl", [AXOLOTL, {"name": "Rye", **namesake}]))
+    after = Index.open().find("rye")
+    assert (after.license, after.commercial, after.files) == (before.license, True, before.files)
+
+
+def test_indexing_a_place_again_names_what_left(run, tmp_path):
+    table = tmp_path / "pond.jsonl"
+    run("index", write_records(table, [AXOLOTL]))
+    assert "no longer holds Axolotl" in run("index", write_records(table)).err
+    assert run("sources", "--remove", table).code == 0

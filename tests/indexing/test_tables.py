@@ -40,6 +40,14 @@ def read(tmp_path, name, content, encoding="utf-8"):
             "NA,,/Quality/Drawing,80\nNA,,/Feel/Cold,25",
             "utf-8",
         ),
+        (
+            "a.csv",
+            "name,tag,Score\nCafé Noir,warm,０．５\nCafe\u0301 Noir,round,1\nNA,cold,.25",
+            "utf-8",
+        ),
+        ("a.csv", "name,tag 1,tag 2\nCafé Noir,warm:0.5,round\nNA,cold:0.25,\n", "utf-8"),
+        ("a.csv", "name,weight,tags\nCafé Noir,700,warm:0.5、round\nNA,400,cold:0.25\n", "utf-8"),
+        ("a.jsonl", json.dumps([{"name": n, "tags": t} for n, t in EXPECTED.items()]), "utf-8"),
         ("a.json", json.dumps(EXPECTED), "utf-16"),
         ("a.json", json.dumps([{"Name": n, "Tags": t} for n, t in EXPECTED.items()]), "utf-8"),
         (

@@ -97,3 +97,12 @@ def test_scores_are_made_of_their_three_tags(index):
 
 def test_similar_goes_by_the_letters(index):
     assert weight(index.similar("UnifrakturMaguntia", top=3), "blackletter") > 0.5
+
+
+def test_monospace_is_measured(index):
+    found = names(index.search("happy", top=200, filters=Filters(style="monospace")))
+    assert "JetBrains Mono" in found and not [name for name in found if "Lexend" in name]
+
+
+def test_a_printed_title_finds_its_font(index):
+    assert all(index.find(hit.title) == hit.font for hit in index.search("happy", top=30))
