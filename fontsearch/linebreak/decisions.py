@@ -103,8 +103,8 @@ class Whole(Filler):
     def add(self, units: list[Unit]) -> list[str]:
         self._unread += units
         self._room -= sum(text_width(unit.gap + unit.text, self.lang) for unit in units)
-        # The last batch waits, so that a short text and its end cost one call of the model.
-        if self._room >= 0 or len(self._unread) == len(units):
+        # A paragraph's opening waits, so that a short text costs one call of the model.
+        if self._room >= 0 or not units or (not self._sentence and len(self._unread) < 2 * SPAN):
             return []
         return self._advance()
 

@@ -1,6 +1,5 @@
 """What the encoder is measured against: two rules, maximum entropy, and an LSTM."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -93,10 +92,10 @@ class MaximumEntropy:
             table.fit_transform(rows), breaks
         )
         self._weights = dict(zip(table.feature_names_, model.coef_[0].tolist(), strict=True))
-        self._threshold, scores = 0.0, Counter[float]()
+        self._threshold, scores = 0.0, {}
         for self._threshold in np.arange(-1, 0.6, 0.5) - model.intercept_[0]:
             scores[self._threshold] = pooled(tuning, lambda talk: self.lines(talk, width)).f1
-        self._threshold = scores.most_common(1)[0][0]
+        self._threshold = max(scores, key=scores.__getitem__)
 
     def lines(self, talk: Talk, width: int) -> list[str]:
         units, filler = units_of(talk, width), Filler(talk.lang, width)

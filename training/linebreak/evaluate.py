@@ -19,7 +19,7 @@ from training.linebreak.corpus import Talk, english_passage, usual_width
 from training.linebreak.export import export
 from training.linebreak.fitting import ALL_TASKS, Mixture, Parts, Windows, fit
 from training.linebreak.japanese import japanese_passage, read_spoken
-from training.linebreak.network import REMAINING
+from training.linebreak.network import REMAINING, Network
 from training.linebreak.recipes import FOLDS, WIDTHS, Workshop, command_line, openings
 from training.linebreak.scoring import Replay, Tally, Trained, pooled, replayed, units_of
 
@@ -40,6 +40,10 @@ def _rules(talks: list[Talk], width: int) -> list[Tally]:
 
 def _regression(training: list[Talk], tuning: list[Talk], test: list[Talk], width: int) -> Tally:
     return pooled(test, partial(MaximumEntropy(training, tuning, width).lines, width=width))
+
+
+def _wrapped(talk: Talk, width: int, whole: bool) -> list[str]:
+    return wrap(talk.text, talk.lang, width, whole)
 
 
 def _exported(model: Model, talks: list[Talk], width: int) -> list[Tally]:
@@ -73,9 +77,7 @@ def english(shop: Workshop) -> None:
     rows = []
     for name, form, width in zip(("Punctuated", "Unpunctuated"), _FORMS, WIDTHS["en"], strict=True):
         training, tuning, test = ([*map(form, talks)] for talks in _split(shop, "en", 0))
-        ours = [
-            pooled(test, lambda t, w=width, x=x: wrap(t.text, "en", w, x)) for x in (False, True)
-        ]  # type: ignore[misc]
+        ours = [pooled(test, partial(_wrapped, width=width, whole=x)) for x in (False, True)]
         regression = _regression(training, openings(tuning), test, width)
         rows.append([name, width, *_rules(test, width), regression, *ours])
     _table("English, fold 0", ["Text", *_METHODS], rows)
@@ -108,7 +110,7 @@ def _briefly(
     name: str,
     mixture: Mixture,
     tasks: Collection[str],
-    teacher: Trained | None = None,
+    teacher: Network | None = None,
 ) -> Trained:
     def make() -> Trained:
         trained = shop.english_start() if lang == "en" else shop.japanese_start()
@@ -119,11 +121,11 @@ def _briefly(
             COMPARISON_STEPS,
             Parts(1e-3, 4e-4, 2e-3),
             tasks,
-            teacher and teacher.network,
+            teacher,
         )
         return trained
 
-    return replace(shop.stage(f"{lang}-{name}", make), teacher=teacher and teacher.network)
+    return replace(shop.stage(f"{lang}-{name}", make), teacher=teacher)
 
 
 def comparison(shop: Workshop) -> None:
@@ -141,14 +143,15 @@ def comparison(shop: Workshop) -> None:
         variants = {
             "Encoder, breaks only": train("breaks", tasks=["breaks"]),
             "Encoder, a separate model's remaining length": train(
-                "separate", tasks=["breaks"], teacher=alone
+                "separate", tasks=["breaks"], teacher=alone.network
             ),
             "Encoder, both tasks together": (both := train("both", tasks=["breaks", "remaining"])),
         }
         forms = list(zip(_FORMS, WIDTHS[lang], strict=True))
         rows: list[list[object]] = [["Maximum entropy"]]
         for form, width in forms:
-            rows[0].append(_regression(*([*map(form, x)] for x in (training, tuning, test)), width))  # type: ignore[call-arg]
+            learn, check, unseen = ([*map(form, talks)] for talks in (training, tuning, test))
+            rows[0].append(_regression(learn, check, unseen, width))
         for name, trained in variants.items():
             policy = shop.policy([(trained, tuning)])
             replays = [[Replay(trained, form(t), width) for t in test] for form, width in forms]

@@ -3,6 +3,7 @@
 import io
 import warnings
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -75,7 +76,7 @@ class _Rewriter:
         self.peaks = peaks
         self.nodes: list[onnx.NodeProto] = []
 
-    def add(self, operator: str, inputs: list[str], output: str = "", **options: object) -> str:
+    def add(self, operator: str, inputs: list[str], output: str = "", **options: Any) -> str:
         output = output or f"quantised{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], **options))
         return output

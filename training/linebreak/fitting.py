@@ -135,7 +135,7 @@ def _break_loss(scores: Tensor, batch: Batch) -> Tensor:
     known, broken = batch.breaks >= 0, batch.breaks == 1
     true_line = batch.line_units.clamp(0)[..., None, None].expand(-1, -1, 1, 3)
     choices = (history[:, :-1, :, None] + scores)[..., [GO_ON, BREAK]]
-    choices = choices.flatten(2).log_softmax(2).unflatten(2, (SPAN, 2))
+    choices = choices.flatten(2).log_softmax(2).reshape(choices.shape)
     outcome = broken.long()[..., None]
     exact = choices.gather(2, true_line[..., :2])[:, :, 0].gather(2, outcome)[..., 0]
     either = choices.logsumexp(2).gather(2, outcome)[..., 0]
@@ -156,7 +156,7 @@ def _losses(network: Network, reading: Reading, batch: Batch) -> dict[str, Tenso
     remaining = network.remaining(reading.states[:, :-1]), network.remaining_before(boundaries)
     return {
         "breaks": _break_loss(reading.scores[:, 1:], batch),
-        "remaining": 0.15 * sum(_entropy(logits, batch.remaining) for logits in remaining),
+        "remaining": 0.15 * torch.stack([_entropy(x, batch.remaining) for x in remaining]).sum(),
         "syntax": 0.3 * _entropy(network.mark_before(boundaries), batch.marks)
         + 0.3 * _entropy(network.end_before(boundaries), batch.ends)
         + 0.5 * _entropy(network.dependency_before(boundaries), batch.dependencies),

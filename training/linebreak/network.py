@@ -85,18 +85,19 @@ class Layer(nn.Module):
         return x, attended[:, 1 - WINDOW :]
 
     def _at_once(self, queries: Tensor, attended: Tensor) -> Tensor:
-        keys, values = attended.unflatten(-1, (2, HEADS, -1)).permute(2, 0, 3, 1, 4)
+        keys, values = torch.unflatten(attended, -1, (2, HEADS, -1)).permute(2, 0, 3, 1, 4)
         count = attended.shape[1]
         distance = torch.arange(WINDOW - 1, count)[:, None] - torch.arange(count)
         bias = functional.pad(self.distance_bias, (1, 1), value=-1e4)
-        logits = queries.unflatten(-1, (HEADS, -1)).transpose(1, 2) @ keys.mT
+        logits = torch.unflatten(queries, -1, (HEADS, -1)).transpose(1, 2) @ keys.mT
         weights = (logits + bias[:, distance.clamp(-1, WINDOW) + 1]).softmax(-1)
-        return (weights @ values).transpose(1, 2).flatten(2)
+        return torch.flatten((weights @ values).transpose(1, 2), 2)
 
     def _by_token(self, queries: Tensor, near: Tensor) -> Tensor:
         """The same sums in products of fixed shape, whose rounding no batch size can change."""
         size = HIDDEN // HEADS
-        keys, values = near.reshape(-1, WINDOW, 2 * HEADS, size).transpose(1, 2).split(HEADS, 1)
+        near = near.reshape(-1, WINDOW, 2 * HEADS, size).transpose(1, 2)
+        keys, values = torch.split(near, HEADS, 1)
         logits = (keys @ queries.reshape(-1, HEADS, size, 1)).reshape(-1, HEADS, 1, WINDOW)
         weights = (logits + self.distance_bias[:, None]).softmax(-1)
         return (weights @ values).reshape(1, -1, HIDDEN)
@@ -166,7 +167,7 @@ class Network(nn.Module):
 
     def _measure(self, edges: Tensor, width: Tensor) -> Tensor:
         """Each line's length without and with the next unit, outright and against the width."""
-        left, right = edges.split(1, -1)
+        left, right = torch.split(edges, 1, -1)
         lengths = right[:, :, :2].transpose(2, 3) - left[:, :, 1:]
         width = width.reshape(-1, 1, 1, 1)
         share = lengths / (1.25 * width.clamp(max=1.25 * self.widest))
