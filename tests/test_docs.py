@@ -38,7 +38,7 @@ def runnable(page):
     return examples
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, run, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     Path("talk.srt").write_text(TALK)

@@ -5,9 +5,12 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
+from multiprocessing import parent_process
 from pathlib import Path
+from threading import Thread
 
 import msgspec
 from msgspec.structs import replace
@@ -21,6 +24,9 @@ from fontsearch.storage import write_bytes
 
 CACHE_FORMAT = 1
 WORTH_WORKERS = 12
+
+Job = tuple[Path, str]
+"""A file and its key in the cache."""
 
 
 class Scan(msgspec.Struct):
@@ -76,19 +82,48 @@ def _read_cache(path: Path) -> dict[str, Scan]:
     return scans
 
 
-def _scan_all(jobs: list[tuple[Path, str]], folder: Path, copy: bool) -> Iterator[Scan]:
+def _scan_all(jobs: list[Job], folder: Path, copy: bool) -> Iterator[Scan]:
     scan = partial(_scan, folder=folder, copy=copy)
     if len(jobs) < WORTH_WORKERS:
         yield from map(scan, jobs)
         return
-    pool = ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    done = 0
+    while done < len(jobs):
+        try:
+            for result in _in_workers(scan, jobs[done:]):
+                yield result
+                done += 1
+        except BrokenProcessPool:
+            # One of the files in hand crashed its reader. Trying the next alone finds it in time.
+            path, key = jobs[done]
+            try:
+                yield from _in_workers(scan, [jobs[done]])
+            except BrokenProcessPool:
+                yield Scan(key, [], [f"{path}: crashes the font reader"])
+            done += 1
+
+
+def _in_workers(scan: Callable[[Job], Scan], jobs: list[Job]) -> Iterator[Scan]:
+    pool = ProcessPoolExecutor(min(len(jobs), os.cpu_count() or 1, 61), initializer=_follow_parent)
     try:
-        yield from pool.map(scan, jobs, chunksize=2)
+        yield from pool.map(scan, jobs)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _scan(job: tuple[Path, str], folder: Path, copy: bool) -> Scan:
+def _follow_parent() -> None:
+    """A worker that outlived a killed run would hold the index's lock for ever."""
+
+    def exit_after() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=exit_after, daemon=True).start()
+
+
+def _scan(job: Job, folder: Path, copy: bool) -> Scan:
     path, key = job
     reading = read_path(path)
     scan = Scan(key, [], reading.problems)

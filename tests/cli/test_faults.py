@@ -1,12 +1,18 @@
 """A command that is killed, or that fills the disk, leaves what was stored whole."""
 
+import multiprocessing
+import os
 import resource
+import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
 from fontsearch import Index
+from fontsearch.indexing import scanning
+from fontsearch.storage import bundled
 from tests.support.indexes import RECORDS, write_records
 
 # Dies without any clean-up just before its n-th rename, which is when files take their places.
@@ -70,3 +76,32 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, command):
     args = command[0], tmp_path / command[1], command[2], tmp_path / "out.ass"
     refused = fontsearch(*args, limit=(resource.RLIMIT_DATA, 1 << 30))
     assert refused.returncode == 1 and "over the limit" in refused.stderr
+
+
+@pytest.fixture
+def many_fonts(tmp_path):
+    (tmp_path / "fonts").mkdir()
+    for path in sorted(bundled("fonts").glob("[a-c]*.woff2"))[:14]:
+        shutil.copy(path, tmp_path / "fonts")
+    return tmp_path / "fonts"
+
+
+def test_killing_a_run_that_reads_fonts_frees_the_folder(many_fonts, tmp_path):
+    out = tmp_path / "out"
+    command = [sys.executable, "-m", "fontsearch", "index", many_fonts, "--out", out]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not any(out.glob("fonts/*.woff2")):
+            time.sleep(0.005)
+        process.kill()
+    subprocess.run(command, check=True, timeout=120)
+    assert len(Index.open(out)) == 14
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="patches a worker")
+def test_a_font_that_crashes_its_reader_is_skipped(run, many_fonts, tmp_path, monkeypatch):
+    real = scanning.read_path
+    monkeypatch.setattr(
+        scanning, "read_path", lambda p: os._exit(1) if p.stem == "anton" else real(p)
+    )
+    outcome = run("index", many_fonts, "--out", tmp_path / "out")
+    assert "anton.woff2: crashes" in outcome.err and len(Index.open(tmp_path / "out")) == 13
