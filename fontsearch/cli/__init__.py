@@ -1,5 +1,6 @@
 """The command line. Commands import the library when they run, to keep a cold query fast."""
 
+import gc
 import os
 import sys
 
@@ -31,6 +32,8 @@ def _root() -> None:
 def main(args: list[str] | None = None) -> None:
     # The matrices here are small, and OpenBLAS's spare threads spin on the cores that others need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Records and font tables are many small, lasting objects, costly for the collector to walk.
+    gc.set_threshold(50_000)
     try:
         app(args, prog_name="fontsearch")
     except FontsearchError as error:

@@ -47,7 +47,7 @@ def segment(text: str) -> list[Segment]:
     return segments
 
 
-@lru_cache(1024)
+@lru_cache(8192)
 def _segment_run(run: str) -> tuple[Segment, ...]:
     typed = re.findall(f".[{_SOUND_MARKS}]?", run)
     text = "".join(unicodedata.normalize("NFKC", letter)[0] for letter in typed)
