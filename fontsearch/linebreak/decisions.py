@@ -58,9 +58,8 @@ class Starts:
     def step(self, scores: Floats, bonus: float) -> float:
         """Pass a boundary, and return the log odds of a break there."""
         line, ends, goes_on = _total(self.weights[:, None] + scores, axis=0).tolist()
-        self.weights[1:] = self.weights[:-1]
-        self.weights[0] = line + bonus
-        self.weights -= self.weights.max()
+        # Weights are kept relative to the newest start, so they never drift.
+        self.weights[1:] = self.weights[:-1] - (line + bonus)
         return float(ends - goes_on + bonus)
 
 
