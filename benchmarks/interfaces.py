@@ -23,7 +23,8 @@ from benchmarks.search import DEMO, varied_queries, write_synthetic
 from benchmarks.timing import FONTSEARCH, duration, heading, race, row, run
 from fontsearch import Index, LineBreaker, Vectors
 from fontsearch.captions import Cue, write_cues
-from tests.support.site import Site, made_up_families
+from tests.support.pages import made_up_families
+from tests.support.site import Site
 
 SIZES = {"small": (900, 16, 3, 100, 50), "large": (90_000, 1650, 100, 10_000, 5000)}
 """Records, font files, results, subtitle lines of text, and cues."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -69,11 +70,16 @@ def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[t
     return faces
 
 
+# Loading the certificates takes longer than fetching a font.
+_certificates = cache(httpx.create_ssl_context)
+
+
 def _client() -> httpx.Client:
     return httpx.Client(
         # Fonts gain little from packing, and a packed answer could swell past the limit at once.
         headers={"User-Agent": web.user_agent(), "Accept-Encoding": "identity"},
         timeout=_SILENCE_LIMIT,
+        verify=_certificates(),
     )
 
 

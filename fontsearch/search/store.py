@@ -69,13 +69,17 @@ class Store:
     def _names(self) -> tuple[list[str], list[str]]:
         return msgspec.json.decode(self.pack["names"].data, type=tuple[list[str], list[str]])
 
+    @cached_property
+    def _keys(self) -> list[str]:
+        return list(map(family_key, self._names[1]))
+
     def find(self, name: str) -> int:
         """The family with this id or name, whatever its case and spacing."""
         ids, names = self._names
         for spellings in (ids, names):
             if name in spellings:
                 return spellings.index(name)
-        keys = list(map(family_key, names))
+        keys = self._keys
         if (key := family_key(name)) in keys:
             return keys.index(key)
         # Results are printed with their style, as in "Lemonada Bold".

@@ -123,3 +123,7 @@ def test_a_preview_sets_the_users_text(run, tmp_path):
 
     assert ink() > 50_000
     assert ink("--on-disk", "--text", "Hi") < ink("--on-disk", "--text", "Hi there, and welcome")
+
+
+def test_version(run):
+    assert run("--version").out.startswith("fontsearch 0.")
