@@ -16,6 +16,8 @@ import typer
 from benchmarks.exhaustive import exhaustive_index
 from benchmarks.timing import FONTSEARCH, duration, heading, race, row, run
 from fontsearch import Index, Query
+from fontsearch.indexing.arrays import Settings
+from fontsearch.indexing.build import write_index
 from fontsearch.indexing.looks import read_associations
 from fontsearch.indexing.shelf import CATALOGUE
 from fontsearch.search import Hit
@@ -49,6 +51,20 @@ def write_synthetic(real: Path, fonts: int, path: Path) -> Path:
     return path
 
 
+def with_looks(folder: Path) -> Path:
+    """As large as a crawl with its files, in which every font has predicted tags."""
+    chance, fonts = random.Random(0), []
+    for copy in range(5):
+        for font in Index.open(CATALOGUE):
+            font.id, font.name = f"{font.id}-{copy}", f"{chance.getrandbits(32):x}"
+            for look in (file.look for file in font.files if file.look):
+                look.tags = {tag: w * chance.uniform(0.85, 1) for tag, w in look.tags.items()}
+                chance.shuffle(look.vector)
+            fonts.append(font)
+    write_index(fonts, folder, Settings(), "copies")
+    return folder
+
+
 def loop(index: Index, queries: list[Query], method: str) -> list[list[Hit]]:
     return [index.search(*query, method=method) for query in queries]
 
@@ -62,9 +78,10 @@ def compare(label: str, folder: Path, count: int) -> None:
         same = sum(a == b for a, b in zip(found, others[0], strict=True))
         seconds = race(work, 3)
         mine = seconds.pop("ours") / count
-        best = min(seconds.values()) / count
-        name = f"{label}, {len(ours):,} fonts, {method}"
-        row(name, duration(mine), duration(best), f"{best / mine:.1f}×", f"{same} of {count}")
+        theirs = (f"{duration(s / count)} | {s / count / mine:.1f}×" for s in seconds.values())
+        row(
+            f"{label}, {len(ours):,} fonts, {method}", duration(mine), *theirs, f"{same} of {count}"
+        )
 
 
 def batches(label: str, folder: Path) -> None:
@@ -92,14 +109,16 @@ def main(data: Path, million: bool = False) -> None:
             cost = run([*FONTSEARCH, "index", table, "--out", work / label])
             row(f"{label} records", duration(cost.seconds), f"{cost.megabytes:,.0f} MB")
 
-        heading("One search", "Ours", "Every font scored", "Ratio", "Same top 10")
+        heading("One search", "Ours", "By columns", "Ratio", "By buckets", "Ratio", "Same top 10")
         compare("Catalogue", CATALOGUE, 300)
         for label in tables:
             compare(
                 label.rpartition("0 ")[2].capitalize(),
                 work / label,
-                500 if label[:4] == "1001" else 60,
+                500 if label[:4] == "1001" else 100,
             )
+
+        compare("Catalogue five times over", with_looks(work / "looks"), 200)
 
         heading("1,000 queries", "`search_many`", "Loop", "Ratio")
         batches("Catalogue", CATALOGUE)

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -47,6 +48,9 @@ def main(args: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records and font tables are many small, lasting objects, costly for the collector to walk.
     gc.set_threshold(50_000)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A font's name may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(args, prog_name="fontsearch")
     except FontsearchError as error:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -127,3 +128,12 @@ def test_a_preview_sets_the_users_text(run, tmp_path):
 
 def test_version(run):
     assert run("--version").out.startswith("fontsearch 0.")
+
+
+def test_a_terminal_that_lacks_a_names_letters(run, tmp_path):
+    table = write_records(tmp_path / "a.jsonl", [{"name": "桜", "tags": ["happy", "cute", "soft"]}])
+    run("index", table, "--out", tmp_path)
+    command = [sys.executable, "-m", "fontsearch", *DEMO, "--index", tmp_path]
+    assert b"happy" in subprocess.check_output(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
