@@ -110,8 +110,8 @@ class Ranker(TagTable):
         if self._block_weights is not None:
             bounds *= self._block_weights
         # A round costs a lone query some sixty calls into NumPy, but a batch shares that cost.
-        pairs = FIRST_PAIRS if len(scores) == 1 else FIRST_PAIRS // 2
-        blocks = int(max(pairs, 2 * depth) * len(self._block_tags) / max(len(self._tags), 1)) + 1
+        first = FIRST_PAIRS if len(scores) == 1 else FIRST_PAIRS // 2
+        blocks = int(max(first, 2 * depth) * len(self._block_tags) / max(len(self._tags), 1)) + 1
         rankings: list[Ranking] = []
         open_rows, needed, leaders = list(range(len(scores))), None, None
         while True:
