@@ -120,6 +120,7 @@ def test_a_dead_end_says_why_and_how_to_go_on(visit, catalogue):
     expect(page.locator("#notice")).to_contain_text("did you mean happy")
     page.get_by_role("button", name="Clear", exact=True).click()
     page.get_by_role("link", name="A furious protest poster").click()
+    expect_results(page, catalogue, "search?emotion=angry&phrase=protest+poster")
     page.get_by_label("Sample text").fill("\U0010fffd")
     page.get_by_role("button", name="Clear them").click()
     expect_results(page, catalogue, "search?emotion=angry&phrase=protest+poster")
