@@ -42,8 +42,8 @@ class Glosses:
     def __init__(self, pack: Pack) -> None:
         self._firsts: list[str] = msgspec.json.decode(pack["firsts"].data)
         blocks = Blobs(pack, "blocks")
-        self._block = lru_cache(256)(lambda at: zlib.decompress(blocks[at]).decode().split("\n"))
-        self._with_stem = lru_cache(8192)(self._find)
+        self._block = lru_cache(1024)(lambda at: zlib.decompress(blocks[at]).decode().split("\n"))
+        self._with_stem = lru_cache(16384)(self._find)
 
     def starting(self, text: str) -> Iterator[Entry]:
         """The entries whose stem starts `text`, shortest first."""

@@ -52,13 +52,14 @@ def _segment_run(run: str) -> tuple[Segment, ...]:
     typed = re.findall(f".[{_SOUND_MARKS}]?", run)
     text = "".join(unicodedata.normalize("NFKC", letter)[0] for letter in typed)
     best: dict[int, tuple[int, Segment]] = {0: (0, Segment("", "", "other"))}
+    inside_katakana = [_joins_katakana(text, place) for place in range(len(text) + 1)]
     for start in range(len(text)):
         if start not in best:
             continue
         for cost, word in _candidates(text[start : start + _WINDOW]):
             end = start + len(word.text)
             # Katakana is cut only between words of some length: ピカチュウ holds no チュウ.
-            cut = _joins_katakana(text, start) or _joins_katakana(text, end)
+            cut = inside_katakana[start] or inside_katakana[end]
             cost += best[start][0] + (_CUT_KATAKANA if cut and len(word.text) < 3 else 0)
             if end not in best or cost < best[end][0]:
                 best[end] = (cost, word)
