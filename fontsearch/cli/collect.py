@@ -201,6 +201,7 @@ def download_fonts(fonts: Sequence[Font]) -> list[Font]:
 
 def _into_library(fonts: Sequence[Font]) -> list[Font | None]:
     from fontsearch.fontfiles import fetch
+    from fontsearch.indexing.layout import FONTS_FOLDER
     from fontsearch.indexing.library import keep_downloads
 
     fetched: list[Font] = []
@@ -208,7 +209,7 @@ def _into_library(fonts: Sequence[Font]) -> list[Font | None]:
     def bring(font: Font) -> Font:
         if _is_whole(font):
             return font
-        fetched.append(fetch.download(font, storage.home() / "fonts", note))
+        fetched.append(fetch.download(font, storage.home() / FONTS_FOLDER, note))
         return fetched[-1]
 
     try:

@@ -7,11 +7,12 @@ from PIL.ImageFont import FreeTypeFont
 
 BASELINE = 0.72
 """Where the baseline lies in a line, as a share of its height."""
+SAMPLE = "HENaen"
 LETTER_HEIGHT = 0.56
 """The share of a line's height that a typical capital takes."""
 
 
-def letter_height(font: FreeTypeFont, japanese: bool, sample: str = "HENaen") -> float:
+def letter_height(font: FreeTypeFont, japanese: bool, sample: str = SAMPLE) -> float:
     """The font's apparent size in pixels: between its capitals and its lower case.
 
     `sample` is three capitals and three small letters, or what the font has in their place.

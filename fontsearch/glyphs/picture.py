@@ -8,7 +8,7 @@ from PIL.ImageFont import FreeTypeFont
 
 from fontsearch.fontfiles.coverage import contains, draws
 from fontsearch.fontfiles.scripts import scripts_of
-from fontsearch.glyphs.lettering import letter_height, set_line
+from fontsearch.glyphs.lettering import SAMPLE, letter_height, set_line
 
 DRAWING_SIZE = 56
 LINE_SIZE = (352, 48)
@@ -33,6 +33,11 @@ def drawable(text: str, characters: Sequence[int]) -> str:
     )
 
 
+def drawn_height(font: FreeTypeFont, characters: Sequence[int], japanese: bool) -> float:
+    """`letter_height`, by the letters that the font has."""
+    return letter_height(font, japanese, drawable(SAMPLE, characters))
+
+
 def draw_picture(font: FreeTypeFont, lines: Sequence[str], letters: float) -> NDArray[np.uint8]:
     return np.vstack([np.asarray(set_line(font, line, letters, LINE_SIZE)) for line in lines])
 
@@ -42,6 +47,6 @@ def picture_of(
 ) -> NDArray[np.uint8]:
     """`lines` and `zoom` vary the picture for training."""
     japanese = is_japanese(characters)
-    letters = letter_height(font, japanese, drawable("HENaen", characters))
+    letters = drawn_height(font, characters, japanese)
     lines = lines or (JAPANESE_LINES if japanese else LATIN_LINES)
     return draw_picture(font, [drawable(line, characters) for line in lines], letters / zoom)

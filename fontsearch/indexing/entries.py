@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
     @property
     def look(self) -> Look | None:
-        look = None if self.style == NO_FILE else self.font.files[self.style].look
+        look = self.file.look if self.file else None
         return look if look and len(look.tags) >= FEWEST_TAGS else None
 
 

@@ -25,7 +25,7 @@ def export_fonts(fonts: Iterable[Font], form: Iterable[str], path: Path) -> None
         if kind == ".csv":
             writer = csv.writer(file)
             writer.writerow(COLUMNS)
-            writer.writerows([_cell(*field) for field in record.items()] for record in records)
+            writer.writerows(map(_cell, record.values()) for record in records)
         elif kind == ".jsonl":
             file.writelines(f"{_json(record)}\n" for record in records)
         else:
@@ -38,7 +38,7 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _cell(column: str, value: object) -> str:
+def _cell(value: object) -> str:
     if value is None:
         return ""
     return guard_cell(value) if isinstance(value, str) else _json(value)

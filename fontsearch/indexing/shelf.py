@@ -1,6 +1,5 @@
 """Where the user's library keeps its sources, and whether its index still reflects them."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -36,8 +35,8 @@ def folder() -> Path:
 
 def stored() -> dict[str, Path]:
     """The files of the sources, and of the user's vectors and rules, by name."""
-    names = os.listdir(folder()) if folder().is_dir() else []  # noqa: PTH208
-    return {name: folder() / name for name in sorted(names) if not name.startswith(".")}
+    paths = sorted(folder().iterdir()) if folder().is_dir() else []
+    return {path.name: path for path in paths if not path.name.startswith(".")}
 
 
 def stamp(files: Mapping[str, Path]) -> str:

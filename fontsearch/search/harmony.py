@@ -24,7 +24,7 @@ SAYS_SO = 0.67
 """The cosine from which a site's tag counts as saying the word itself."""
 
 Mixture = list[tuple[tuple[Words, ...], float]]
-"""Each emotion's terms, with its share."""
+"""Each emotion's terms, with its share. The shares sum to 1."""
 
 
 class Harmony:
@@ -47,8 +47,7 @@ class Harmony:
         return factors
 
     def _add_feelings(self, logs: Scores, mixture: Mixture) -> None:
-        total = sum(share for _, share in mixture)
-        parts = [(share / total, *self._feeling(terms)) for terms, share in mixture]
+        parts = [(share, *self._feeling(terms)) for terms, share in mixture]
         for share, _, _, enough in parts:
             logs += share * enough
         if len(parts) > 1:

@@ -45,8 +45,8 @@ class Hit:
     @property
     def file(self) -> FontFile | None:
         """The family's style that fits best. Its `path` is None when it is not on disk."""
-        if self._file is None and self.font.files:
-            self._file = self.font.files[self._store.style_of(self._entry)]
+        if self._file is None:
+            self._file = self._store.file_of(self.font, self._entry)
         return self._file
 
     @property

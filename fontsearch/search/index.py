@@ -189,15 +189,16 @@ class Index:
         store, plain = self._store, self._one_style_each and not designs
         depth = top if plain else max(top, VARIED_PLACES) * 2
         results = []
-        for row, ranking in enumerate(table.rank(scores, factors, allowed, depth)):
+        for row, found in enumerate(table.rank(scores, factors, allowed, depth)):
             own = None if factors is None else factors[row : row + 1]
-            found, tried = ranking if plain else None, depth
-            while not (
-                found := found
-                or arrange(ranking, top, store.families, designs, len(ranking[0]) < tried)
-            ):
+            tried = depth
+            while not plain:
+                complete = len(found.entries) < tried
+                if arranged := arrange(found, top, store.families, designs, complete):
+                    found = arranged
+                    break
                 tried *= 3
-                [ranking] = table.rank(scores[row : row + 1], own, allowed, tried)
+                [found] = table.rank(scores[row : row + 1], own, allowed, tried)
             harmony = (
                 () if own is None else zip(found[0], own[0].take(found[0]).tolist(), strict=True)
             )

@@ -47,13 +47,11 @@ class Neighbours:
         name = "looks" if seen and entry in store.pack["looks.entries"] else "meanings"
         entries = store.pack[f"{name}.entries"]
         vector = self._load(name).reconstruct(int(entries.searchsorted(entry)))
-        own = weights_of(font, font.files[store.style_of(entry)] if font.files else None)
+        own = weights_of(font, store.file_of(font, entry))
 
         def shared(other: int) -> list[TagScore]:
             theirs = store.font_of(other)
-            weights = weights_of(
-                theirs, theirs.files[store.style_of(other)] if theirs.files else None
-            )
+            weights = weights_of(theirs, store.file_of(theirs, other))
             common = [TagScore(t, min(w, own[t])) for t, w in weights.items() if t in own]
             impressions = [each for each in common if each.tag not in store.about.form]
             return sorted(impressions, key=lambda each: (-each.score, each.tag))[:3]

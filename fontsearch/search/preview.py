@@ -13,8 +13,8 @@ from PIL.ImageFont import FreeTypeFont
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles.coverage import draws
 from fontsearch.fontfiles.opening import open_font
-from fontsearch.glyphs.lettering import BASELINE, LETTER_HEIGHT, letter_height
-from fontsearch.glyphs.picture import drawable, is_japanese
+from fontsearch.glyphs.lettering import BASELINE, LETTER_HEIGHT
+from fontsearch.glyphs.picture import drawable, drawn_height, is_japanese
 from fontsearch.records import FontFile
 from fontsearch.search import specimens
 from fontsearch.search.hits import Hit
@@ -38,7 +38,7 @@ def check_preview(path: Path, fonts: int) -> None:
 
 
 def write_preview(hits: Sequence[Hit], path: Path, title: str, text: str | None = None) -> None:
-    """Each font sets `text`, or a pangram. One that is not on disk shows its specimen picture."""
+    """Each font sets `text`, or a sample. One that is not on disk shows its specimen picture."""
     check_preview(path, len(hits))
     rows = [_heading(title), *(_row(number, hit, text) for number, hit in enumerate(hits, 1))]
     sheet = Image.new("RGB", (WIDTH, sum(row.height for row in rows) + MARGIN // 2), PAPER)
@@ -130,9 +130,7 @@ def _set_text(path: Path, file: FontFile, text: str | None) -> Image.Image:
         text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, file.characters)
     text = " ".join(unicodedata.normalize("NFC", text).split())
     probe = open_font(path, file, 100)
-    letters = letter_height(
-        probe, japanese and has_japanese(text), drawable("HENaen", file.characters)
-    )
+    letters = drawn_height(probe, file.characters, japanese and has_japanese(text))
     size_per_line = 100 * LETTER_HEIGHT / letters
     width_per_line = max(probe.getlength(text), 1) / 100 * size_per_line
     height = max(SMALLEST_LINE, min(LINE_HEIGHT, _ROOM / width_per_line))

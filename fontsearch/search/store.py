@@ -8,7 +8,7 @@ import msgspec
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.indexing import layout, shelf
 from fontsearch.packs import Blobs
-from fontsearch.records import Font
+from fontsearch.records import Font, FontFile
 from fontsearch.storage import home
 from fontsearch.tags import family_key
 
@@ -59,8 +59,9 @@ class Store:
     def font_of(self, entry: int) -> Font:
         return self.font(self.families.item(entry))
 
-    def style_of(self, entry: int) -> int:
-        return int(self._styles.item(entry))
+    def file_of(self, font: Font, entry: int) -> FontFile | None:
+        """The entry's style, within its family's record."""
+        return font.files[self._styles.item(entry)] if font.files else None
 
     def first_entry(self, family: int) -> int:
         return int(self.families.searchsorted(family))
@@ -83,11 +84,11 @@ class Store:
         if (key := family_key(name)) in keys:
             return keys.index(key)
         # Results are printed with their style, as in "Lemonada Bold".
-        for family in sorted(range(len(keys)), key=lambda n: -len(keys[n])):
-            if key.startswith(keys[family]):
-                styles = (family_key(file.style) for file in self.font(family).files)
-                if key.removeprefix(keys[family]) in styles:
-                    return family
+        prefixes = [family for family, each in enumerate(keys) if key.startswith(each)]
+        for family in sorted(prefixes, key=lambda family: -len(keys[family])):
+            styles = (family_key(file.style) for file in self.font(family).files)
+            if key.removeprefix(keys[family]) in styles:
+                return family
         from difflib import get_close_matches
 
         alike = {each: names[n] for n, each in enumerate(keys) if each[:1] == key[:1]}

@@ -17,9 +17,9 @@ from PIL import ImageOps
 from fontsearch.fontfiles.licences import recognise
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.fontfiles.reading import Face, read_path
-from fontsearch.glyphs.lettering import letter_height, set_line
+from fontsearch.glyphs.lettering import set_line
 from fontsearch.glyphs.model import NotLettersError, predict_look
-from fontsearch.glyphs.picture import drawable, is_japanese
+from fontsearch.glyphs.picture import drawable, drawn_height, is_japanese
 from fontsearch.glyphs.vocabulary import SCALES
 from fontsearch.indexing import shelf
 from fontsearch.indexing.arrays import Settings
@@ -47,7 +47,7 @@ def specimen_picture(face: Face) -> bytes:
     characters = face.file.characters
     font, japanese = open_font(face.data, face.file, 160), is_japanese(characters)
     text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, characters)
-    letters = letter_height(font, japanese, drawable("HENaen", characters)) * ROOM_FOR_TAILS
+    letters = drawn_height(font, characters, japanese) * ROOM_FOR_TAILS
     line = set_line(font, text, letters, (2 * SPECIMEN_WIDTH, specimens.LINE_HEIGHT), BASELINE)
     while " " in text and (line.getbbox() or (0, 0, 0, 0))[2] > SPECIMEN_WIDTH:
         text = text.rpartition(" ")[0]
