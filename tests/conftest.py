@@ -34,9 +34,10 @@ def program():
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """Each test has an empty library of its own."""
+def home(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test has an empty library and record of outputs of its own."""
     monkeypatch.setenv("FONTSEARCH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     return tmp_path / "home"
 
 
