@@ -1,14 +1,13 @@
 """Read users' text files, however they were saved."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from fontsearch.errors import FontsearchError
+from fontsearch.errors import FontsearchError, UsageError
 
 MEGABYTE = 1024 * 1024
-ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp932", "euc-jp", "cp1252"),
-]
+
+Warn = Callable[[str], None]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -26,19 +25,42 @@ def read_bytes(path: Path, limit: int) -> bytes:
     raise FontsearchError(f"{path}: is over the limit of {limit // MEGABYTE} MB; split it")
 
 
-def decode(data: bytes, name: str) -> str:
-    """Text with `\\n` line ends and no byte-order mark. `name` is for the error message."""
-    import chardet
-
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+def check_encoding(encoding: str) -> str:
     try:
-        text = data.decode(guess["encoding"] or "utf-8")
+        b"\0".decode(encoding, "ignore")
+    except (LookupError, ValueError):
+        raise UsageError(
+            f"encoding {encoding!r}: is not known; give one such as utf-8, windows-1250 or gbk"
+        ) from None
+    return encoding
+
+
+def decode(data: bytes, name: str, encoding: str | None = None, warn: Warn | None = None) -> str:
+    """Text with `\\n` line ends and no byte-order mark. `name` is for messages.
+
+    With no `encoding` it is detected, and `warn` hears of a guess that is not Unicode.
+    """
+    chosen = check_encoding(encoding) if encoding else _detect(data)
+    try:
+        text = data.decode(chosen)
     except UnicodeError as error:
+        cause = f"is not {encoding} text" if encoding else "is not text in a known encoding"
         raise FontsearchError(
-            f"{name}: is not text in a known encoding; save it as UTF-8"
+            f"{name}: {cause}; save it as UTF-8, or name its encoding with --encoding"
         ) from error
+    if warn and not encoding and not chosen.lower().startswith(("utf", "ascii")):
+        warn(f"{name}: is not Unicode, so {chosen} was assumed; if that is wrong, give --encoding")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path, limit: int) -> str:
-    return decode(read_bytes(path, limit), str(path))
+def _detect(data: bytes) -> str:
+    import chardet
+
+    # The classic Mac pages would claim one in twenty English files with Windows apostrophes.
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    # All of it is looked at, since the first letter beyond ASCII may come last.
+    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+
+
+def read_text(path: Path, limit: int, encoding: str | None = None, warn: Warn | None = None) -> str:
+    return decode(read_bytes(path, limit), str(path), encoding, warn)

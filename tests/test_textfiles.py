@@ -1,6 +1,6 @@
 import pytest
 
-from fontsearch.errors import FontsearchError
+from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.textfiles import decode
 
 
@@ -10,7 +10,16 @@ from fontsearch.textfiles import decode
         ("♪ Happy birthday to you ♪", "utf-8"),
         ("✓ a\x1b[2Jb", "utf-8"),
         ("It’s fine", "cp1252"),
-        ("Café crème", "cp1252"),
+        ("Un café crème, s’il vous plaît", "cp1252"),
+        ("Děkuji, to je od vás příliš milé", "cp1250"),
+        ("Спасибо, до завтра", "cp1251"),
+        ("Спасибо, до завтра", "koi8-r"),
+        ("Ευχαριστώ πολύ για όλα", "cp1253"),
+        ("Teşekkürler, yarın görüşürüz", "cp1254"),
+        ("תודה רבה, נתראה מחר", "cp1255"),
+        ("谢谢你，我们明天再见。", "gbk"),
+        ("謝謝你，我們明天再見。", "big5"),
+        ("고맙습니다, 내일 만나요.", "euc-kr"),
         ("最悪だ", "cp932"),
         ("日本語のテキストです。", "euc_jp"),
         ("naïve", "utf-8-sig"),
@@ -26,3 +35,27 @@ def test_short_texts_in_every_encoding(text, encoding):
 def test_a_picture_is_not_text():
     with pytest.raises(FontsearchError, match="save it as UTF-8"):
         decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe", "a.csv")
+
+
+def test_only_a_guess_that_is_not_unicode_is_reported():
+    said = []
+    for encoding in ("utf-8", "utf-16", "cp1251"):
+        decode("Спасибо, до завтра".encode(encoding), "a.srt", warn=said.append)
+    decode(b"plain", "a.srt", warn=said.append)
+    assert said == [
+        "a.srt: is not Unicode, so Windows-1251 was assumed; if that is wrong, give --encoding"
+    ]
+
+
+def test_a_named_encoding_is_obeyed_in_silence():
+    said = []
+    assert decode("Off to 東京".encode("cp932"), "a.srt", "shift_jis", said.append) == "Off to 東京"
+    assert not said
+    with pytest.raises(FontsearchError, match="is not utf-8 text"):
+        decode(b"caf\xe9", "a.srt", "utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "rot13", "zip", "a\0b"])
+def test_only_text_encodings_can_be_named(encoding):
+    with pytest.raises(UsageError, match="is not known"):
+        decode(b"plain", "a.srt", encoding)

@@ -14,7 +14,8 @@ import typer
 
 from fontsearch import storage
 from fontsearch.cli.console import note, printable
-from fontsearch.cli.search import IndexOption, open_index
+from fontsearch.cli.options import IndexOption
+from fontsearch.cli.search import open_index
 from fontsearch.errors import FontsearchError, NoFontsError, UsageError
 from fontsearch.records import Font
 

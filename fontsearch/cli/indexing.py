@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontsearch.cli.console import note, print_json, printable
-from fontsearch.cli.search import IndexOption, Json, open_index
+from fontsearch.cli.options import IndexOption, Json
+from fontsearch.cli.search import open_index
 from fontsearch.cli.tables import print_table
 from fontsearch.errors import UsageError
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontsearch.cli.console import note, print_json
+from fontsearch.cli.options import IndexOption, Json
 from fontsearch.cli.tables import print_table
 
 if TYPE_CHECKING:
@@ -15,10 +16,6 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-IndexOption = Annotated[
-    Path | None, typer.Option("--index", metavar="DIR", help="Use this index, not the library.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Top = Annotated[int, typer.Option(metavar="N", help="How many to list.")]
 FontName = Annotated[str, typer.Argument(metavar="FONT", help="A name or an id.")]
 Text = Annotated[str | None, typer.Option(help="Keep fonts that draw this; the preview sets it.")]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fontsearch.cli.console import note
-from fontsearch.cli.search import IndexOption
+from fontsearch.cli.options import IndexOption
 from fontsearch.errors import MissingExtraError
 
 commands = typer.Typer()

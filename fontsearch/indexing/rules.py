@@ -19,10 +19,10 @@ class Rules:
     form: frozenset[str]
 
     @classmethod
-    def open(cls, path: Path | None = None) -> "Rules":
+    def open(cls, path: Path | None = None, encoding: str | None = None) -> "Rules":
         """The bundled lists, or those in a TOML or JSON file."""
         path = path or bundled("rules.toml")
-        text = read_text(path, FILE_LIMIT)
+        text = read_text(path, FILE_LIMIT, encoding)
         remedy = 'write two lists, as in: unreadable = ["dingbat"] and form = ["serif"]'
         try:
             decode = msgspec.json.decode if text.lstrip().startswith("{") else msgspec.toml.decode

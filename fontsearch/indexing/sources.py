@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 _HASH = re.compile("[0-9a-f]{24}")
 
 
-def read_source(source: Path, folder: Path, listener: Listener) -> list[Font]:
+def read_source(
+    source: Path, folder: Path, listener: Listener, encoding: str | None = None
+) -> list[Font]:
     """The source's fonts, with looks, and with their files stored in the index's `folder`."""
     if not source.exists():
         raise FontsearchError(f"{source}: does not exist; check the path")
@@ -36,7 +38,7 @@ def read_source(source: Path, folder: Path, listener: Listener) -> list[Font]:
         return _read_folder(source.resolve(), folder, listener)
     if is_readable_name(source.name):
         return read_files([source.resolve()], folder, listener)
-    return with_looks(read_table(source, listener.warn), folder, listener)
+    return with_looks(read_table(source, listener.warn, encoding), folder, listener)
 
 
 def _read_folder(source: Path, folder: Path, listener: Listener) -> list[Font]:

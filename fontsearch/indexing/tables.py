@@ -11,15 +11,13 @@ from fontsearch.indexing.joining import within_table
 from fontsearch.indexing.rows import field_name, parse_font
 from fontsearch.indexing.spreadsheets import Rows, spreadsheet_rows
 from fontsearch.records import Font
-from fontsearch.textfiles import MEGABYTE, read_text
+from fontsearch.textfiles import MEGABYTE, Warn, read_text
 
 EXPORT_FORMAT = 1
 FILE_LIMIT = 512 * MEGABYTE
 
-Warn = Callable[[str], None]
 
-
-def read_table(path: Path, warn: Warn) -> list[Font]:
+def read_table(path: Path, warn: Warn, encoding: str | None = None) -> list[Font]:
     """The fonts in a file, each once and with an id. `warn` hears of each row that is skipped."""
     reader = _READERS.get(path.suffix.lower())
     if reader is None:
@@ -27,7 +25,7 @@ def read_table(path: Path, warn: Warn) -> list[Font]:
             f"{path}: is not a kind of file that can be indexed; "
             "give JSON, JSON Lines, CSV, a font, a zip or a folder"
         )
-    text = read_text(path, FILE_LIMIT)
+    text = read_text(path, FILE_LIMIT, encoding, warn)
     if reader is _line_rows and re.match(r"\s*\[\s*\{", text):
         reader = _json_rows
     fonts = []

@@ -67,7 +67,7 @@ def test_srt_as_people_save_it(saved):
         ("cp1252", "It’s fine"),
         ("utf-16-be", "Hello there"),
         ("cp932", "今日はとても良い天気ですね。"),
-        ("cp1252", "“Déjà vu,” she said – naïvely."),
+        ("cp1252", "“That café again,” she said – “it’s closed.”"),
     ],
 )
 def test_encodings(encoding, text):

@@ -59,7 +59,8 @@ def read(tmp_path, name, content, encoding="utf-8"):
 )
 def test_files_as_people_save_them(tmp_path, name, content, encoding):
     fonts, warnings = read(tmp_path, name, content, encoding)
-    assert ({font.name: font.tags for font in fonts}, warnings) == (EXPECTED, [])
+    assert {font.name: font.tags for font in fonts} == EXPECTED
+    assert ["was assumed" in each for each in warnings] == [True] * (encoding == "cp1252")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,24 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fontsearch.textfiles import check_encoding
+
+IndexOption = Annotated[
+    Path | None, typer.Option("--index", metavar="DIR", help="Use this index, not the library.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace a file that someone made or edited.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        parser=check_encoding,
+        help="The input's encoding, such as windows-1250. By default it is detected.",
+    ),
+]
