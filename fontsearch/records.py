@@ -38,6 +38,8 @@ class Font(msgspec.Struct, omit_defaults=True, kw_only=True):
     """A font family."""
 
     name: str
+    local_names: list[str] = []
+    """Its names in other languages."""
     tags: dict[str, float] = {}
     """What a site or a table says of it, weighted from 0 to 1. Predicted tags are in `files`."""
     id: str = ""

@@ -1,4 +1,4 @@
-"""What a font says of itself: its family, its styles and its terms."""
+"""What a font says of itself: its names and its styles."""
 
 import re
 from contextlib import suppress
@@ -6,7 +6,6 @@ from typing import Any
 
 from fontTools.ttLib import TTFont
 
-from fontsearch.fontfiles import licences
 from fontsearch.records import FontFile
 
 COPYRIGHT, FAMILY, STYLE, FULL_NAME, MAKER, DESIGNER, DESCRIPTION = 0, 1, 2, 4, 8, 9, 10
@@ -71,18 +70,15 @@ def family_name(tables: TTFont, names: dict[int, str]) -> str:
     return " ".join(words) or names.get(FULL_NAME, "")
 
 
-def stated_licence(names: dict[int, str]) -> str | None:
-    """The licence that the font names, recognised or else in its own words."""
-    # Makers of trial fonts leave a template's licence in place and put the truth in the name.
-    if re.search(r"personal[ _-]?use", f"{names.get(FAMILY)} {names.get(FULL_NAME)}", re.I):
-        return licences.PERSONAL
-    for field in (LICENCE, LICENCE_URL, COPYRIGHT):
-        if known := licences.recognise(names.get(field, "")):
-            return known
-    if licences.recognise(names.get(DESCRIPTION, "")) == licences.PERSONAL:
-        return licences.PERSONAL
-    wordings = (" ".join(names.get(field, "").split()) for field in (LICENCE_URL, LICENCE))
-    return next((text[:200] for text in wordings if any(map(str.isalpha, text))), None)
+def local_names(tables: TTFont, names: dict[int, str]) -> list[str]:
+    """The family's names in other languages, such as IPAexゴシック for IPAexGothic."""
+    field = TYPOGRAPHIC_FAMILY if TYPOGRAPHIC_FAMILY in names else FAMILY
+    found = []
+    for record in getattr(optional_table(tables, "name"), "names", []):
+        if record.nameID == field:
+            with suppress(UnicodeError, LookupError):
+                found.append(" ".join(record.toUnicode().replace("\x00", "").split()))
+    return [name for name in dict.fromkeys(found) if name and name != names.get(field)]
 
 
 def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:

@@ -17,7 +17,7 @@ from PIL.ImageFont import Layout
 
 from fontsearch import textfiles
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles import archives, ink, licences, naming
+from fontsearch.fontfiles import archives, ink, licences, naming, terms
 from fontsearch.fontfiles.opening import open_face
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.store import suffix_of
@@ -36,6 +36,7 @@ class Face:
     """One style, with what its file says about the family."""
 
     family: str
+    local_names: list[str]
     author: str | None
     license: str | None
     commercial: bool | None
@@ -196,13 +197,14 @@ def _read_face(data: bytes, number: int, name: str, nearby: Callable[[], _Terms]
     if not characters:
         raise FontsearchError("draws no character in plain ink; use another version of the font")
     names = naming.read_names(tables)
-    licence, beside = naming.stated_licence(names), nearby()
+    licence, beside = terms.stated_licence(names), nearby()
     licence = licence or beside.licence
     text = beside.text if beside.licence in (licence, None) else None
     scripts = scripts_of(characters)
     return [
         Face(
             family=naming.family_name(tables, names) or PurePosixPath(name).stem,
+            local_names=naming.local_names(tables, names),
             author=names.get(naming.DESIGNER) or names.get(naming.MAKER),
             license=licence,
             commercial=licences.allows_commercial_use(licence),

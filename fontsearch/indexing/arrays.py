@@ -70,6 +70,9 @@ def index_arrays(
         "about": json_array(about),
         **blob_arrays("fonts", records),
         "names": json_array([[font.id for font in kept], [font.name for font in kept]]),
+        "local_names": json_array(
+            [(name, family) for family, font in enumerate(kept) for name in font.local_names]
+        ),
         "entries.family": np.array([entry.family for entry in entries], np.int32),
         "entries.style": np.array([entry.style for entry in entries], np.int32),
         "tag_vectors": np.ascontiguousarray(distinct.T),

@@ -69,6 +69,7 @@ def join(earlier: Font, later: Font) -> Font:
     answers = {lead.commercial, other.commercial} - {None}
     return replace(
         earlier,
+        local_names=list(dict.fromkeys(earlier.local_names + later.local_names)),
         tags=tags,
         origins=origins,
         id=earlier.id or later.id,

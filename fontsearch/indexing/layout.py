@@ -61,7 +61,7 @@ def anchor_to(folder: Path, font: Font) -> Font:
 
 COLUMNS = [
     *("id", "name", "tags", "form_tags", "origins", "author", "url", "license", "commercial"),
-    *("copyright", "scripts", "legibility", "files"),
+    *("copyright", "scripts", "legibility", "files", "local_names"),
 ]
 
 

@@ -25,6 +25,7 @@ _FIELD_SPELLINGS = {
     "designer": "author",
     "file": "files",
     "form tags": "form_tags",
+    "local names": "local_names",
 }
 _ANSWERS = {
     **dict.fromkeys(["true", "yes", "y", "1", "1.0"], True),

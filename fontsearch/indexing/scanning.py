@@ -22,7 +22,7 @@ from fontsearch.indexing import layout
 from fontsearch.records import Font
 from fontsearch.storage import write_bytes
 
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 WORTH_WORKERS = 12
 
 Job = tuple[Path, str]
@@ -142,6 +142,7 @@ def _scan(job: Job, folder: Path, copy: bool) -> Scan:
         scan.faces.append(
             Font(
                 name=face.family,
+                local_names=face.local_names,
                 author=face.author,
                 license=face.license,
                 commercial=face.commercial,

@@ -17,7 +17,7 @@ from fontsearch.tags import tidy
 
 Rows = Iterator[tuple[str, object]]
 
-_JSON_COLUMNS = ("tags", "form_tags", "origins", "scripts", "files")
+_JSON_COLUMNS = ("tags", "form_tags", "origins", "scripts", "files", "local_names")
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _GOOGLE_TAG = re.compile(r"\s*/[^/]+/[^/]+")

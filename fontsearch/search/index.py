@@ -15,6 +15,7 @@ from fontsearch.search.filtering import Sieve
 from fontsearch.search.hits import Hit, TagScore, TagUse
 from fontsearch.search.impressions import Impressions
 from fontsearch.search.meanings import Meanings, nothing_known
+from fontsearch.search.names import Names
 from fontsearch.search.paper import Asked, PaperScorer
 from fontsearch.search.queries import Filters, Query, check_length, normalised
 from fontsearch.search.ranking import Allowed, Ranker
@@ -69,7 +70,7 @@ class Index:
 
     def find(self, name: str) -> Font:
         """The font with this name or id."""
-        return self._store.font(self._store.find(name))
+        return self._store.font(self._names.find(name))
 
     def describe(self, name: str) -> dict[str, Any]:
         """The font as an export gives it: with its tags split by use, and each tag's origin."""
@@ -132,7 +133,7 @@ class Index:
     def similar(self, name: str, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
         """The fonts most like this one. Scores are cosines, and tags are those they share."""
         _check_top(top)
-        family, allowed = self._store.find(name), self._allowed(filters)
+        family, allowed = self._names.find(name), self._allowed(filters)
         return self._neighbours.fonts(family, top, allowed, self._designs)
 
     def tags(self, word: str | None = None, top: int | None = None) -> list[TagUse]:
@@ -148,6 +149,10 @@ class Index:
             raise nothing_known(word)
         nearest = self._neighbours.tags(vector, top or 10)
         return [TagUse(tag, counts[tag], score) for tag, score in nearest]
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._store)
 
     @cached_property
     def _designs(self) -> Designs | None:
