@@ -6,12 +6,11 @@ from functools import cache
 from pathlib import Path
 
 import httpx
-from msgspec.structs import replace
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import web
 from fontsearch.fontfiles.archives import FILE_LIMIT
-from fontsearch.fontfiles.keeping import keep_faces, keep_licences
+from fontsearch.fontfiles.keeping import keep_faces, keep_for_user
 from fontsearch.fontfiles.reading import Face, read_data, read_path
 from fontsearch.records import Font
 from fontsearch.textfiles import MEGABYTE
@@ -26,8 +25,13 @@ def download(font: Font, folder: Path, warn: Callable[[str], None] | None = None
     return keep_faces(font, fetch_faces(font, warn), folder)
 
 
-def hand_over(font: Font, folder: Path, warn: Callable[[str], None] | None = None) -> Font:
-    """Like `download`, with the licence beside each file, and from disk if nothing arrives."""
+def hand_over(
+    font: Font, folder: Path, warn: Callable[[str], None] | None = None, overwrite: bool = False
+) -> Font:
+    """Like `download`, with the licence beside each file, and from disk if nothing arrives.
+
+    Without `overwrite`, nothing is written if a file that a person made or edited would be lost.
+    """
     faces: list[tuple[str | None, Face]]
     try:
         faces = list(fetch_faces(font, warn))
@@ -40,9 +44,7 @@ def hand_over(font: Font, folder: Path, warn: Callable[[str], None] | None = Non
             raise
         if warn and any(file.url for file in font.files):
             warn(f"{error}; using the copy on disk")
-    kept = keep_faces(replace(font, files=[]), faces, folder)
-    keep_licences(kept, [face for _, face in faces], folder)
-    return kept
+    return keep_for_user(font, faces, folder, overwrite)
 
 
 def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[tuple[str, Face]]:

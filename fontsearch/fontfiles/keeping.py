@@ -5,27 +5,49 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fontsearch import storage
+from fontsearch import outputs
 from fontsearch.fontfiles import licences
 from fontsearch.fontfiles.reading import OWN_LICENCE, Face
 from fontsearch.fontfiles.scripts import scripts_of
-from fontsearch.fontfiles.store import store_font, suffix_of
+from fontsearch.fontfiles.store import holds, store_font, stored_path, suffix_of
 from fontsearch.records import Font, FontFile
 
 # A zip often holds each style in several formats. Every program reads the first ones.
 _PREFERENCE = [".ttf", ".otf", ".ttc", ".woff2", ".woff"]
 
+Fetched = Sequence[tuple[str | None, Face]]
 
-def keep_faces(font: Font, fetched: Sequence[tuple[str | None, Face]], folder: Path) -> Font:
+
+def keep_faces(font: Font, fetched: Fetched, folder: Path) -> Font:
     """The record with `files` made from (address, face) pairs, regular first, stored in `folder`.
 
     What the record already says of the family stands, and the faces fill its gaps.
     """
+    kept, contents = _record(font, fetched, folder)
+    for data in contents.values():
+        store_font(data, folder)
+    return kept
+
+
+def keep_for_user(font: Font, fetched: Fetched, folder: Path, overwrite: bool) -> Font:
+    """Like `keep_faces`, with the terms beside each file, in a folder that a person works in."""
+    kept, contents = _record(replace(font, files=[]), fetched, folder)
+    notice = _notice(kept, [face for _, face in fetched])
+    contents |= {path.with_suffix(OWN_LICENCE): notice for path in contents}
+    changed = [path for path, data in contents.items() if not holds(path, data)]
+    outputs.check_replaceable(changed, overwrite)
+    for path in changed:
+        with outputs.writing(path, overwrite) as draft:
+            draft.write_bytes(contents[path])
+    return kept
+
+
+def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path, bytes]]:
     chosen: dict[tuple[str, str, int], tuple[str | None, Face]] = {}
     for url, face in sorted(fetched, key=lambda pair: _format_rank(pair[1])):
         chosen.setdefault((face.family, face.file.style, face.file.weight), (url, face))
     ordered = sorted(chosen.values(), key=lambda pair: _distance_from_regular(pair[1]))
-    paths = {data: store_font(data, folder) for data in {face.data for _, face in ordered}}
+    paths = {data: stored_path(data, folder) for data in {face.data for _, face in ordered}}
     files = [
         replace(face.file, url=url, path=str(paths[face.data].absolute())) for url, face in ordered
     ]
@@ -48,7 +70,7 @@ def keep_faces(font: Font, fetched: Sequence[tuple[str | None, Face]], folder: P
     )
     licence = font.license or (None if contradicts else main.license)
     scripts = (script for file in files for script in scripts_of(file.characters))
-    return replace(
+    kept = replace(
         font,
         files=files,
         author=font.author or main.author,
@@ -59,10 +81,10 @@ def keep_faces(font: Font, fetched: Sequence[tuple[str | None, Face]], folder: P
         copyright=font.copyright or main.copyright,
         scripts=list(dict.fromkeys(scripts)),
     )
+    return kept, {path: data for data, path in paths.items()}
 
 
-def keep_licences(font: Font, faces: Sequence[Face], folder: Path) -> None:
-    """Beside each of the record's files in `folder`, write what is known of its terms."""
+def _notice(font: Font, faces: Sequence[Face]) -> bytes:
     facts = {
         "Font": font.name,
         "Author": font.author,
@@ -74,9 +96,7 @@ def keep_licences(font: Font, faces: Sequence[Face], folder: Path) -> None:
     lines = (f"{label}: {' '.join(fact.split())}\n" for label, fact in facts.items() if fact)
     texts = dict.fromkeys(face.license_text.strip() for face in faces if face.license_text)
     notice = "".join(lines) + "".join(f"\n{text}\n" for text in texts)
-    for path in {Path(file.path) for file in font.files if file.path}:
-        if path.parent == folder.absolute():
-            storage.write_bytes(path.with_suffix(OWN_LICENCE), notice.encode("utf-8", "replace"))
+    return notice.encode("utf-8", "replace")
 
 
 def _format_rank(face: Face) -> int:

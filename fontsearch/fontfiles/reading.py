@@ -1,9 +1,9 @@
 """From a font file, or a zip of them, to the styles in it."""
 
 import logging
-import os
+import stat
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
@@ -18,6 +18,9 @@ from PIL.ImageFont import Layout
 from fontsearch import textfiles
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import archives, ink, licences, naming, terms
+from fontsearch.fontfiles.folders import font_paths as font_paths
+from fontsearch.fontfiles.folders import is_readable_name as is_readable_name
+from fontsearch.fontfiles.folders import shown
 from fontsearch.fontfiles.opening import open_face
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.store import suffix_of
@@ -62,20 +65,6 @@ class _Terms(NamedTuple):
     text: str | None = None
 
 
-def font_paths(folder: Path) -> Iterator[Path]:
-    """The font files and zips anywhere under `folder`, in a steady order."""
-    for parent, folders, names in os.walk(folder):
-        folders.sort()
-        for name in sorted(names):
-            if is_readable_name(name):
-                yield Path(parent, name)
-
-
-def is_readable_name(name: str) -> bool:
-    """Whether the name is that of a font file or a zip."""
-    return archives.is_font_name(name) or (name.lower().endswith(".zip") and name[:2] != "._")
-
-
 def licence_paths(folder: Path) -> tuple[Path, ...]:
     """The files in `folder` that may state the licence of the fonts beside them."""
     try:
@@ -92,17 +81,23 @@ def _licence_paths(folder: Path, _changed: int) -> tuple[Path, ...]:
 
 def read_path(path: Path) -> Reading:
     """Never raises for a bad file: what went wrong is in `problems`."""
+    name = shown(path)
     try:
+        # Opening a pipe would wait for a writer.
+        if not stat.S_ISREG(path.stat().st_mode):
+            return Reading([], [f"{name}: is not a plain file; name a font file or a zip"])
         data = textfiles.read_bytes(path, archives.FILE_LIMIT)
+    except OSError as error:
+        return Reading([], [f"{name}: cannot be read ({error.strerror}); check the path"])
     except FontsearchError as error:
-        return Reading([], [str(error)])
+        return Reading([], [shown(str(error))])
     if archives.is_zip(data):
-        return _read_zip(data, str(path))
+        return _read_zip(data, name)
     load = partial(textfiles.read_bytes, limit=archives.LICENCE_LIMIT)
     beside = licence_paths(path.parent)
     own = [each for each in beside if each.name == path.stem + OWN_LICENCE]
     own = own or [each for each in beside if not each.name.endswith(OWN_LICENCE)]
-    reading = _read_font(data, str(path), lambda: _terms(partial(load, each) for each in own))
+    reading = _read_font(data, name, lambda: _terms(partial(load, each) for each in own))
     for face in reading.faces:
         face.file.path = str(path.absolute())
     return reading

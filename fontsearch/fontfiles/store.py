@@ -21,11 +21,19 @@ def suffix_of(data: bytes) -> str | None:
     return _SUFFIXES.get(data[:4])
 
 
-def store_font(data: bytes, folder: Path) -> Path:
+def stored_path(data: bytes, folder: Path) -> Path:
     suffix = suffix_of(data)
     if suffix is None:
         raise FontsearchError(f"{folder}: only TTF, OTF, TTC, WOFF and WOFF2 files are kept here")
-    path = folder / (hashlib.sha256(data).hexdigest()[:24] + suffix)
-    if not (path.is_file() and path.read_bytes() == data):
+    return folder / (hashlib.sha256(data).hexdigest()[:24] + suffix)
+
+
+def holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == data
+
+
+def store_font(data: bytes, folder: Path) -> Path:
+    path = stored_path(data, folder)
+    if not holds(path, data):
         storage.write_bytes(path, data)
     return path

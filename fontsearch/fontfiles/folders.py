@@ -1,0 +1,66 @@
+"""Find the font files under a folder."""
+
+import os
+import stat
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from fontsearch.fontfiles import archives
+from fontsearch.textfiles import Warn
+
+
+def is_readable_name(name: str) -> bool:
+    """Whether the name is that of a font file or a zip."""
+    return archives.is_font_name(name) or (name.lower().endswith(".zip") and name[:2] != "._")
+
+
+def shown(path: Path | str) -> str:
+    """The path as text that can be printed and stored, even if its bytes are not UTF-8."""
+    return os.fsencode(path).decode("utf-8", "replace")
+
+
+def font_paths(folder: Path, warn: Warn | None = None) -> Iterator[Path]:
+    """The font files and zips anywhere under `folder`, in a steady order.
+
+    Linked folders are followed, and each real folder is read once. `warn` hears of what is skipped.
+    """
+
+    def skip(path: Path, cause: str) -> None:
+        if warn:
+            warn(f"{shown(path)}: {cause}; left out")
+
+    seen: set[str] = set()
+    # Links wait at the front and so come last, which lets a folder go by its own name.
+    waiting = deque([folder])
+    while waiting:
+        parent = waiting.pop()
+        real = os.path.realpath(parent)
+        if real in seen:
+            continue
+        seen.add(real)
+        try:
+            paths = sorted(parent.iterdir())
+        except OSError as error:
+            skip(parent, f"cannot be read ({error.strerror})")
+            continue
+        inner = []
+        for path in paths:
+            try:
+                mode = path.stat().st_mode
+            except OSError as error:
+                skip(path, f"cannot be reached ({error.strerror})")
+                continue
+            if not stat.S_ISDIR(mode):
+                if is_readable_name(path.name) and stat.S_ISREG(mode):
+                    yield path
+                elif is_readable_name(path.name):
+                    skip(path, "is not a plain file")
+            elif not path.is_symlink():
+                inner.append(path)
+            elif any(each.resolve().is_relative_to(path.resolve()) for each in (parent, folder)):
+                # Following it would take in everything beside the folder that was named.
+                skip(path, "links to a folder that holds it")
+            else:
+                waiting.appendleft(path)
+        waiting.extend(reversed(inner))
