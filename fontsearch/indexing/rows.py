@@ -16,46 +16,62 @@ from fontsearch.tags import PREDICTED, comparable, tidy
 TAG_LIMIT = 1000
 TEXT_LIMIT = 300
 
-_FIELD_SPELLINGS = {
-    **dict.fromkeys(["family", "font", "font name", "family name", "font family"], "name"),
-    **dict.fromkeys(["tag", "group/tag", "keywords"], "tags"),
-    **dict.fromkeys(["score", "strength", "value"], "weight"),
-    "licence": "license",
-    "commercial use": "commercial",
-    "designer": "author",
-    "file": "files",
-    "form tags": "form_tags",
-    "local names": "local_names",
+# Where a table has two spellings of one field, the earlier one here is meant.
+_SPELLINGS = {
+    "name": ["name", "family name", "font family", "family", "font name", "font"],
+    "tags": ["tags", "tag", "group/tag", "keywords"],
+    "weight": ["score", "strength", "weight", "value"],
+    "license": ["license", "licence"],
+    "commercial": ["commercial", "commercial use"],
+    "author": ["author", "designer"],
+    "files": ["files", "file"],
+    "form_tags": ["form tags"],
+    "local_names": ["local names"],
 }
+_FIELDS = {each: (field, n) for field, all_ in _SPELLINGS.items() for n, each in enumerate(all_)}
+LIST_FIELDS = ("tags", "files")
+"""These may fill several columns."""
 _ANSWERS = {
     **dict.fromkeys(["true", "yes", "y", "1", "1.0"], True),
     **dict.fromkeys(["false", "no", "n", "0", "0.0"], False),
     **dict.fromkeys(["", "null", "none", "unknown", "n/a", "?"], None),
 }
 _GOOGLE_CLASSES = {"sans": "sans serif", "serif": "serif", "slab": "slab serif"}
-_WEIGHTED = re.compile(r"(.+?)\s*[:=]\s*(0?[.,]\d+|[01](?:[.,]0+)?)")
+_WEIGHTED = re.compile(r"(.*?[^\d\s].*?)\s*(?:[:=]\s*|\((?=0[.,]))(-?[\d.,]*\d\s*%?)\)?")
+_DECIMAL_COMMA = re.compile(r"([:=(]\s*(?:0|1(?=,0+\b))),(?=\d+\s*(?:[,;|、)]|$))", re.MULTILINE)
 
 
 @lru_cache(maxsize=1024)
-def field_name(heading: str) -> str:
-    name = re.sub(r"^tag ?\d+$", "tag", comparable(heading).strip(" :"))
-    return _FIELD_SPELLINGS.get(name, name)
+def field_names(headings: tuple[str, ...]) -> tuple[str, ...]:
+    """The field that each heading stands for; an empty name if another heading has it."""
+    plain = (re.sub(r"^tag ?\d+$", "tag", comparable(each).strip(" :")) for each in headings)
+    ranked = [(*_FIELDS.get(each, (each, 0)), place) for place, each in enumerate(plain)]
+    owners = {field: place for field, _, place in sorted(ranked, reverse=True)}
+    return tuple(
+        field if field in LIST_FIELDS or owners[field] == place else ""
+        for field, _, place in ranked
+    )
 
 
 def parse_font(row: object, folder: Path) -> Font:
     """Raises ValueError with the cause. Paths are taken relative to `folder`."""
     if not isinstance(row, dict):
         raise ValueError("is not an object with a name and tags")
-    fields: dict[str, Any] = {
-        field_name(key): value for key, value in row.items() if value is not None and value != ""
-    }
+    fields: dict[str, Any] = {}
+    tags: dict[str, float] = {}
+    names = field_names(tuple(row))
+    for name, value in zip(names, row.values(), strict=True):
+        if value is not None and value != "":
+            fields[name] = value
+            if name in ("tags", "form_tags"):
+                tags |= parse_tags(value)
     if styles := fields.get("subfamilies"):
         _take_site_styles(fields, styles)
     if not str(fields.get("name", "")).strip():
         raise ValueError("has no name")
     if "tags" not in fields and "files" not in fields:
         raise ValueError("has no tags")
-    fields["tags"] = parse_tags(fields.pop("form_tags", ())) | parse_tags(fields.get("tags", ()))
+    fields["tags"] = tags
     for key in ("name", "id"):
         if type(fields.get(key)) in (int, str):
             fields[key] = " ".join(str(fields[key]).split())
@@ -67,7 +83,7 @@ def parse_font(row: object, folder: Path) -> Font:
     if isinstance(files := fields.get("files"), list):
         fields["files"] = [_file(file) for file in files]
     font = msgspec.convert(fields, Font)
-    _settle(font, folder, stated_commercial="commercial" in map(field_name, row))
+    _settle(font, folder, stated_commercial="commercial" in names)
     return font
 
 
@@ -98,18 +114,16 @@ def _settle(font: Font, folder: Path, stated_commercial: bool) -> None:
 def parse_tags(value: object) -> dict[str, float]:
     """From a list, an object of weights, or text such as "warm, round:0.5"."""
     if isinstance(value, str):
-        separator = "[;|\n]" if re.search("[;|\n]", value) else "[,、，]"
-        parts = (part.strip(" '\"") for part in re.split(separator, value.strip("[] ")))
+        listed = _DECIMAL_COMMA.sub(r"\1.", value.strip("[] "))
+        parts = (part.strip(" '\"") for part in re.split("[,;|\n、，；]", listed))
         pairs = [
-            (match[1], parse_number(match[2]))
-            if (match := _WEIGHTED.fullmatch(part))
-            else (part, 1)
+            (match[1], _share(match[2])) if (match := _WEIGHTED.fullmatch(part)) else (part, 1)
             for part in parts
         ]
     elif isinstance(value, list | tuple):
         pairs = [(tag, 1.0) for tag in value]
     elif isinstance(value, dict):
-        pairs = [(tag, parse_number(w) if isinstance(w, str) else w) for tag, w in value.items()]
+        pairs = [(tag, _share(w) if isinstance(w, str) else w) for tag, w in value.items()]
     else:
         raise ValueError("has tags that are neither a list nor an object of weights")
     if len(pairs) > TAG_LIMIT:
@@ -124,6 +138,10 @@ def parse_tags(value: object) -> dict[str, float]:
             if weight > tags.get(tag, 0):
                 tags[tag] = float(weight)
     return tags
+
+
+def _share(text: str) -> float:
+    return parse_number(text) / (100 if "%" in text else 1)
 
 
 def parse_number(text: str) -> float:

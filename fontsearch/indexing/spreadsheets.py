@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
 from pathlib import Path
@@ -12,8 +12,9 @@ from typing import NamedTuple
 import msgspec
 
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing.rows import field_name, parse_number
+from fontsearch.indexing.rows import LIST_FIELDS, field_names, parse_number
 from fontsearch.tags import tidy
+from fontsearch.textfiles import Warn
 
 Rows = Iterator[tuple[str, object]]
 
@@ -39,37 +40,24 @@ class _Layout(NamedTuple):
     first_row: int
 
 
-def spreadsheet_rows(text: str, path: Path, warn: Callable[[str], None]) -> Rows:
-    import pandas as pd
-
+def spreadsheet_rows(text: str, path: Path, warn: Warn) -> Rows:
     lines = text.split("\n", _HEADER_WITHIN)
     separator, columns, first_row = _find_layout(lines[:_HEADER_WITHIN], path)
-    # One spare column catches rows with too many cells; the padding row makes pandas expect it.
-    body = "\n".join([separator * len(columns), *lines[first_row:]])
-    try:
-        table = pd.read_csv(
-            StringIO(body),
-            sep=separator,
-            usecols=range(len(columns) + 1),
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        raise FontsearchError(
-            f"{path}: is not valid CSV ({error}); look for a quotation mark that is never closed"
-        ) from error
+    # Tags that were typed without quotation marks run on into cells that have no heading.
+    last = max(place for place, column in enumerate(columns) if column)
+    runs_on = columns[last] == "tags"
     rows = []
-    for number, (*cells, spare) in enumerate(table.to_numpy().tolist(), first_row + 1):
+    for number, cells in _cells("\n".join(lines[first_row:]), separator, first_row + 1, path):
+        if runs_on and any(cells[last + 1 :]):
+            cells[last:] = [separator.replace("\t", ";").join(cells[last:])]
         row: dict[str, str] = {}
-        for column, cell in zip(columns, map(str.strip, cells), strict=True):
+        for column, cell in zip(columns, cells, strict=False):
             if cell:
-                earlier = f"{row[column]};" if column == "tags" and column in row else ""
+                earlier = f"{row[column]};" if column in LIST_FIELDS and column in row else ""
                 row[column] = earlier + _unguard_cell(cell)
-        if spare.strip():
+        if any(cells[len(columns) :]):
             warn(f"{path}: row {number}: has more cells than the header; skipped")
-        elif row and [*map(field_name, cells)] != columns:
+        elif row and not _is_header(row):
             rows.append((f"row {number}", row))
     # Beside a list of tags, a weight column is the font's own weight.
     lists = sum(bool(re.search("[,;|、]", row.get("tags", ""))) for _, row in rows)
@@ -78,13 +66,39 @@ def spreadsheet_rows(text: str, path: Path, warn: Callable[[str], None]) -> Rows
     return ((place, _with_json_cells(row)) for place, row in rows)
 
 
+def _cells(body: str, separator: str, number: int, path: Path) -> Iterator[tuple[int, list[str]]]:
+    # An export's cell holds every style of a family.
+    csv.field_size_limit(max(len(body), csv.field_size_limit()))
+    # Strictly, so that a quotation mark left open cannot swallow the rows below it.
+    tidied = re.sub(f'" +(?=[{separator}\n]|$)', '"', body)
+    try:
+        for cells in csv.reader(
+            StringIO(tidied), delimiter=separator, skipinitialspace=True, strict=True
+        ):
+            yield number, [cell.strip() for cell in cells]
+            number += 1
+    except csv.Error as error:
+        raise FontsearchError(
+            f"{path}: row {number}: is not valid CSV ({error}); "
+            "look for a quotation mark that is never closed"
+        ) from error
+
+
+def _is_header(row: dict[str, str]) -> bool:
+    """Tables that were joined end to end repeat it."""
+    second = row.get("tags") or row.get("files", "")
+    return field_names((row.get("name", ""),)) == ("name",) and any(
+        name in LIST_FIELDS for name in field_names(tuple(second.split(";")))
+    )
+
+
 def _find_layout(lines: list[str], path: Path) -> _Layout:
     for number, line in enumerate(lines):
         for separator in _SEPARATORS:
             cells = next(
                 csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
             )
-            columns = [field_name(cell) for cell in cells]
+            columns = list(field_names(tuple(cells)))
             if "name" in columns and ("tags" in columns or "files" in columns):
                 return _Layout(separator, columns, number + 1)
             # Google's own files have no header: family, perhaps axes, /Group/Tag, weight.
@@ -108,9 +122,7 @@ def _with_json_cells(row: dict[str, str]) -> dict[str, object]:
     return decoded
 
 
-def _weighted_rows(
-    rows: list[tuple[str, dict[str, str]]], path: Path, warn: Callable[[str], None]
-) -> Rows:
+def _weighted_rows(rows: list[tuple[str, dict[str, str]]], path: Path, warn: Warn) -> Rows:
     weighted = []
     for place, row in rows:
         try:

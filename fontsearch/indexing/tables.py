@@ -8,7 +8,7 @@ import msgspec
 
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing.joining import within_table
-from fontsearch.indexing.rows import field_name, parse_font
+from fontsearch.indexing.rows import field_names, parse_font
 from fontsearch.indexing.spreadsheets import Rows, spreadsheet_rows
 from fontsearch.records import Font
 from fontsearch.textfiles import MEGABYTE, Warn, read_text
@@ -46,7 +46,7 @@ def _json_rows(text: str, path: Path, warn: Warn) -> Rows:
             return _line_rows(text, path, warn)
         raise FontsearchError(f"{path}: is not valid JSON ({error}); correct it") from error
     if isinstance(document, dict):
-        fields = {field_name(key): value for key, value in document.items()}
+        fields = dict(zip(field_names(tuple(document)), document.values(), strict=True))
         if "fonts" in fields:
             if (stated := fields.get("format", EXPORT_FORMAT)) != EXPORT_FORMAT:
                 raise FontsearchError(

@@ -121,3 +121,41 @@ def test_googles_layouts(shared, name):
     fonts = read_table(shared / f"font-tags/google-{name}.csv", pytest.fail)
     tags = next(font.tags for font in fonts if font.name == "ABeeZee")
     assert len(fonts) > 1700 and tags["calm"] == 0.916 and "wordspace" not in tags
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name;tags\nPier;misty:0,75, grey:1,0, 3d, quiet=0,5",
+        "name;tags\nPier;misty (0,75),grey,3d,quiet (0,5)",
+        'name,tags\nPier,"misty:75%, grey; 3d | quiet: 50 %"',
+        'name,tags\nPier,"misty:0.75, grey" ,,3d,quiet:0.5',
+        "name,tags,,\nPier,misty:0.75,grey,3d,quiet:0,5",
+        "name\ttags\nPier\tmisty:0,75\tgrey\t\t3d\tquiet:0,5",
+        'Font,Name,Tags,Keywords\npier.otf,Pier,"misty:0.75, grey","3d, quiet:0.5"',
+        'family,font,tags\nPier,Pier Bold,"misty:0.75, grey, 3d, quiet:0.5"\nFamily,Font,Tags',
+    ],
+)
+def test_typed_lists_of_tags(tmp_path, content):
+    [font], warnings = read(tmp_path, "a.csv", content)
+    assert (font.name, warnings) == ("Pier", [])
+    assert font.tags == {"misty": 0.75, "grey": 1, "3d": 1, "quiet": 0.5}
+
+
+def test_a_record_with_two_spellings_of_a_field(tmp_path):
+    record = {"name": "Pier", "font": "pier.otf", "tags": ["grey"], "keywords": "misty, 16:9"}
+    [font], _ = read(tmp_path, "a.json", json.dumps([record]))
+    assert (font.name, list(font.tags)) == ("Pier", ["grey", "misty", "16:9"])
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("Pier,misty,Ada,,,sad", "more cells"), ("Pier,misty:75,Ada", "weight 75")]
+)
+def test_a_row_is_never_half_read(tmp_path, row, cause):
+    fonts, [warning] = read(tmp_path, "a.csv", f"name,tags,author\n{row}")
+    assert not fonts and "row 2" in warning and cause in warning
+
+
+def test_an_open_quotation_mark_does_not_swallow_rows(tmp_path):
+    with pytest.raises(FontsearchError, match=r"row 2.*quotation mark"):
+        read(tmp_path, "a.csv", 'name,tags\nPier,"misty, grey\nDune,"dry, warm"\n')
