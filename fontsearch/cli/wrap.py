@@ -11,7 +11,8 @@ from typing import Annotated, cast
 import msgspec
 import typer
 
-from fontsearch.cli.console import printable
+from fontsearch.cli.console import note, printable
+from fontsearch.cli.options import Encoding
 from fontsearch.errors import FontsearchError
 from fontsearch.textfiles import MEGABYTE, read_text
 
@@ -46,6 +47,7 @@ def wrap(
         bool,
         typer.Option("--jsonl", help="Read JSON lines with text, pause, filler and false_start."),
     ] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Break text into subtitle lines as it arrives."""
     from fontsearch.linebreak import LineBreaker
@@ -53,7 +55,7 @@ def wrap(
     breaker = LineBreaker(lang, width, whole=whole)
     file = None if file == Path("-") else file
     name = str(file or "standard input")
-    pieces = _pieces(file, name)
+    pieces = _pieces(file, name, encoding)
     try:
         for heard in _events(pieces, name) if jsonl else map(_Heard, pieces):
             _show(
@@ -76,23 +78,23 @@ def _show(lines: list[str]) -> None:
         sys.stdout.buffer.flush()
 
 
-def _pieces(file: Path | None, name: str) -> Iterator[str]:
-    """A saved file may be in any usual encoding. A pipe cannot wait for a guess, so it is UTF-8."""
+def _pieces(file: Path | None, name: str, encoding: str | None) -> Iterator[str]:
+    """A saved file's encoding is detected. A pipe cannot wait for that, so UTF-8 is assumed."""
     if file and not (file.is_fifo() or file.is_char_device()):
-        text = read_text(file, _FILE_LIMIT)
+        text = read_text(file, _FILE_LIMIT, encoding, note)
         yield from (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
         return
-    decoder = codecs.getincrementaldecoder("utf-8-sig")()
+    decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
     with file.open("rb") if file else nullcontext(sys.stdin.buffer) as stream:
         try:
             while data := cast(io.BufferedReader, stream).read1(_PIECE):
-                if b"\0" in data:
+                if "\0" in (text := decoder.decode(data)):
                     raise UnicodeError
-                yield decoder.decode(data)
+                yield text.removeprefix("\ufeff")
             yield decoder.decode(b"", final=True)
         except UnicodeError as error:
             raise FontsearchError(
-                f"{name}: is not UTF-8 text; convert it, or name a saved file instead"
+                f"{name}: is not {encoding or 'UTF-8'} text; name its encoding with --encoding"
             ) from error
 
 

@@ -71,3 +71,12 @@ def test_a_wrong_call_names_its_cause(run, args, code, cause):
     outcome = run("wrap", *args)
     assert outcome.code == code
     assert cause in outcome.err
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_a_named_encoding_is_obeyed(run, pipe, tmp_path, encoding):
+    saved = "Off to 東京".encode(encoding)
+    pipe(saved)
+    (tmp_path / "a.txt").write_bytes(saved)
+    for source in ("-", tmp_path / "a.txt"):
+        assert run("wrap", source, "--encoding", encoding) == (0, "Off to 東京\n", "")
