@@ -22,7 +22,7 @@ from fontsearch.indexing.postings import flatten, table_arrays
 from fontsearch.indexing.rules import Rules
 from fontsearch.packs import Arrays, blob_arrays, json_array
 from fontsearch.records import Font
-from fontsearch.tags import comparable, slug, weights_of
+from fontsearch.tags import comparable, weights_of
 from fontsearch.words import Vectors
 
 Matrix = NDArray[np.float32]
@@ -153,12 +153,10 @@ def _look_arrays(entries: list[Entry], words: list[str]) -> Arrays:
         seen = look_weights(entries[number], rows)
         weights[place, [rows[word] for word in seen]] = list(seen.values())
     vectors = np.array([look.vector for look in looks.values()], np.float32)
-    stems = [slug(entries[number].font.name).partition("-")[0] for number in looks]
     return {
         "looks.entries": np.array(list(looks), np.int64),
         "looks.weights": np.ascontiguousarray(weights.T),
         "looks.vectors": vectors,
-        "looks.stems": np.unique(stems, return_inverse=True)[1].astype(np.int32),
         "looks.faiss": _faiss_index([vectors], VECTOR_SIZE),
     }
 

@@ -19,17 +19,13 @@ class Designs:
         vectors = pack["looks.vectors"]
         # The last row stands for every font whose letters are unseen, and is like no other.
         self._vectors = np.vstack([vectors, np.zeros_like(vectors[:1])])
-        # Families whose names begin alike, as Noto's and Rubik's do, count as one design too.
-        self._stems = -1 - np.arange(entries)
-        self._stems[seen] = pack["looks.stems"]
         self._rows = np.full(entries, len(seen))
         self._rows[seen] = np.arange(len(seen))
 
     def leading(self, entries: list[int]) -> list[int]:
         """The places, up to ten, that may stay at the top: no design gets more than two."""
-        rows = self._rows.take(entries)
-        vectors, stems = self._vectors.take(rows, axis=0), self._stems.take(entries)
-        alike = (vectors @ vectors.T >= NEAR_COPY) | (stems == stems[:, None])
+        vectors = self._vectors.take(self._rows.take(entries), axis=0)
+        alike = vectors @ vectors.T >= NEAR_COPY
         chosen: list[int] = []
         paired: set[int] = set()
         flags, width = alike.tobytes(), len(entries)

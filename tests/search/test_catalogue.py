@@ -1,10 +1,11 @@
 """What the bundled catalogue must keep doing when its labels, model or ranking change."""
 
-from collections import Counter
 from itertools import combinations, pairwise
 
+import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from fontsearch import Filters, Index
 from fontsearch.fontfiles.coverage import draws
@@ -70,7 +71,6 @@ def test_near_copies_move_down_but_none_is_dropped(index, phrase):
     hits = index.search(phrase=phrase)
     vectors = np.array([hit.file.look.vector for hit in hits])
     assert (vectors @ vectors.T >= NEAR_COPY + 0.001).sum(1).max() <= 2
-    assert max(Counter(name.split()[0] for name in names(hits)).values()) <= 2
     everything = names(index.search(phrase=phrase, top=len(index)))
     assert len(set(everything)) == len(index) and everything[:10] == names(hits)
 
@@ -106,3 +106,20 @@ def test_monospace_is_measured(index):
 
 def test_a_printed_title_finds_its_font(index):
     assert all(index.find(hit.title) == hit.font for hit in index.search("happy", top=30))
+
+
+def test_copies_are_judged_by_their_letters_and_not_their_names(run, tmp_path, index):
+    def ranked(prefix):
+        fonts = [
+            replace(index.find(name), id="", name=prefix * (name != "Creepster") + name)
+            for name in chosen
+        ]
+        table = tmp_path / f"{prefix}fonts.json"
+        table.write_bytes(msgspec.json.encode(fonts))
+        assert run("index", table, "--out", table.with_suffix("")).code == 0
+        hits = Index.open(table.with_suffix("")).search("happy")
+        return [name.removeprefix(prefix) for name in names(hits)]
+
+    chosen = ["Chewy", "Pacifico", "Fredoka", "Coiny", "Gochi Hand", "Creepster"]
+    assert ranked("ITC ") == ranked("")
+    assert ranked("")[-1] == "Creepster"
