@@ -3,7 +3,7 @@
 Each stage is a plain callable whose last argument is a `progress(done, total)` callback, which the
 stages here let you leave out. They raise `FontsearchError`, and load their models when called.
 
-Words, a `Transcriber`: `WhisperTranscriber(model="base")(media, language, progress)`
+Words, a `Transcriber`: `WhisperTranscriber(model="base", device="cpu")(media, language, progress)`
     gives `Word(start, end, text)` in order, and none for silence. With `language=None`, the
     language is decided piece by piece. It needs the `speech` extra.
 

@@ -1,5 +1,6 @@
 """Words and their times, from faster-whisper."""
 
+import os
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -9,14 +10,17 @@ import numpy as np
 
 from fontsearch.errors import MissingExtraError, UsageError
 from fontsearch.speech.audio import Recording
+from fontsearch.speech.devices import Device
+from fontsearch.speech.models import Model, find_model
 from fontsearch.speech.passages import Joined, Passage, passages, windows
 from fontsearch.speech.stages import Progress, Word, no_progress
-from fontsearch.speech.weights import converted, load, model_name, threads
+from fontsearch.speech.weights import converted, failure, load, threads
 
 try:
-    from ctranslate2 import StorageView
+    from ctranslate2 import DataType, StorageView
     from faster_whisper import WhisperModel
     from faster_whisper.audio import pad_or_trim
+    from faster_whisper.feature_extractor import FeatureExtractor
 except ImportError as error:
     raise MissingExtraError("Transcribing speech", "speech") from error
 
@@ -30,10 +34,17 @@ _SENTENCE_SECONDS = 1.2
 
 
 class WhisperTranscriber:
-    """The words stage. `model` is a size of `openai/whisper-*`, fetched on first use."""
+    """The words stage.
 
-    def __init__(self, model: str = "base", *, beam_size: int = 1) -> None:
-        self._name, self._beam_size = model_name(model), beam_size
+    `model` is a name that faster-whisper takes, a hub id, or a folder in the layout of CTranslate2
+    or transformers; it is fetched on first use. `device` is "cpu", "cuda", "cuda:N" or "auto".
+    """
+
+    def __init__(
+        self, model: str | os.PathLike[str] = "base", *, device: str = "cpu", beam_size: int = 1
+    ) -> None:
+        self._model, self._device = find_model(model), Device.named(device)
+        self._beam_size = beam_size
 
     def __call__(
         self, media: Path, language: str | None = None, progress: Progress = no_progress
@@ -43,41 +54,59 @@ class WhisperTranscriber:
         words: list[Word] = []
         progress(0, recording.seconds)
         for window in windows(passages(recording.blocks())):
-            listener = listener or _Listener(self._name, language, self._beam_size)
+            listener = listener or _Listener(self._model, self._device, language, self._beam_size)
             words += listener.hear(window)
             progress(window[-1].start + window[-1].seconds, recording.seconds)
         progress(recording.seconds, recording.seconds)
         return words
 
 
-class _Model(WhisperModel):  # type: ignore[misc]
+class _Whisper(WhisperModel):  # type: ignore[misc]
     """Remembers its last encoding, so that finding languages costs no second pass."""
 
     _last: tuple[Any, Any] = (None, None)
 
     def encode(self, features: Any) -> Any:
         if not np.array_equal(features, self._last[0]):
-            self._last = features, super().encode(features)
+            batch = np.ascontiguousarray(features.reshape(-1, *features.shape[-2:]))
+            # NumPy cannot read a graphics card's memory.
+            self._last = features, self.model.encode(StorageView.from_array(batch), to_cpu=True)
         return self._last[1]
 
 
 class _Listener:
     """Transcribes one recording, a window at a time."""
 
-    def __init__(self, name: str, language: str | None, beam_size: int) -> None:
-        self._model = load(_Model, converted(name), cpu_threads=threads())
+    def __init__(self, model: Model, device: Device, language: str | None, beam_size: int) -> None:
+        self._folder, self._device = converted(model), device
+        self._model = load(_Whisper, self._folder, device, cpu_threads=threads())
+        # faster-whisper assumes 80 mel bins where a folder does not say; large-v3 has 128.
+        self._model.feature_extractor = FeatureExtractor(feature_size=self._model.model.n_mels)
         self._beam_size = beam_size
-        known = self._model.supported_languages
+        known = [
+            code
+            for code in (["en"] if model.english_only else self._model.supported_languages)
+            if code == "en" or self._model.hf_tokenizer.token_to_id(f"<|{code}|>")
+        ]
         if language is not None and language not in known:
-            raise UsageError(
-                f"{language}: is not a language that whisper-{name} knows; "
-                "give a code such as en or ja, or leave it out"
+            remedy = (
+                "it knows only English, so choose another model"
+                if len(known) == 1
+                else "give a code such as en or ja, or leave it out"
             )
+            raise UsageError(f"{language}: is not a language that {model.name} knows; {remedy}")
         self._fixed = language or ("en" if len(known) == 1 else None)
         self._heard: Counter[str] = Counter()
         self._previous: str | None = None
 
     def hear(self, window: list[Passage]) -> list[Word]:
+        try:
+            return self._hear(window)
+        # CUDA's libraries and most of its memory are claimed only when the model first runs.
+        except RuntimeError as error:
+            raise failure(self._folder, self._device, error) from error
+
+    def _hear(self, window: list[Passage]) -> list[Word]:
         languages = [self._fixed] * len(window) if self._fixed else self._languages(window)
         words: list[Word] = []
         for language in dict.fromkeys(languages):
@@ -90,7 +119,7 @@ class _Listener:
         """Each passage's language, from its own slice of the window's encoding."""
         joined = Joined(window)
         features = self._model.feature_extractor(joined.samples)[:, :-1]
-        states = np.asarray(self._model.encode(pad_or_trim(features)))
+        states = np.asarray(self._model.encode(pad_or_trim(features)).to(DataType.float32))
         edges = (joined.edges * _STATES_A_SECOND).astype(int)
         if not self._heard:
             # The whole window is the surer guide, which matters until many passages have voted.
@@ -112,6 +141,9 @@ class _Listener:
         return languages
 
     def _chances(self, states: Any) -> dict[str, float]:
+        # CTranslate2 takes as many states as there are mel bins for a spectrogram.
+        if states.shape[1] == self._model.model.n_mels:
+            states = states[:, :-1]
         (found,) = self._model.model.detect_language(StorageView.from_array(states.copy()))
         return {token[2:-2]: chance for token, chance in found}
 

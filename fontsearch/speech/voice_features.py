@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.speech.audio import RATE, Samples
+from fontsearch.speech.models import MODELS, Repository
 from fontsearch.speech.weights import converted, load, threads
 
-MODEL, LAYERS = "base", 3
+MODEL, LAYERS = Repository(MODELS["base"]), 3
 
 _FRAME = RATE // 50
 _SILENT_DECIBELS = -70

@@ -3,13 +3,14 @@ import sys
 
 import numpy as np
 import pytest
-from faster_whisper import WhisperModel
 
-from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.errors import UsageError
 from fontsearch.speech import WhisperTranscriber
 from fontsearch.speech.audio import RATE
+from fontsearch.speech.devices import CPU
+from fontsearch.speech.models import find_model
 from fontsearch.speech.passages import Joined, Passage, passages, windows
-from fontsearch.speech.weights import load
+from fontsearch.speech.transcriber import _Listener
 
 PAUSE = np.zeros(RATE, np.float32)
 
@@ -45,6 +46,9 @@ def test_an_unknown_model_or_language_is_refused(wav, voices):
         WhisperTranscriber("huge")
     with pytest.raises(UsageError, match="xx: is not a language"):
         WhisperTranscriber()(wav(*voices("emodb/03a05Nd"))[0], "xx")
+    # Cantonese came with large-v3.
+    with pytest.raises(UsageError, match="yue: is not a language"):
+        WhisperTranscriber()(wav(*voices("emodb/03a05Nd"))[0], "yue")
 
 
 def test_speech_across_buffers_is_heard_once_and_whole(voices):
@@ -65,7 +69,9 @@ def test_a_word_never_spans_a_pause_that_was_cut():
     assert joined.place(1.2, 2.6) == (1, 60.0, 60.6)
 
 
-def test_a_damaged_model_is_named(tmp_path):
-    (tmp_path / "model.bin").write_bytes(b"")
-    with pytest.raises(FontsearchError, match="damaged; delete the folder"):
-        load(WhisperModel, tmp_path)
+def test_a_passage_with_as_many_states_as_mel_bins_keeps_its_language(voices):
+    listener = _Listener(find_model("base"), CPU, None, 1)
+    (clip,) = voices("emodb/03a05Nd")
+    assert listener._languages([Passage(0, clip)]) == ["de"]
+    states = np.asarray(listener._model._last[1])
+    assert [listener._chances(states[:, :n])["de"] > 0.5 for n in (79, 80, 81)] == [True] * 3
