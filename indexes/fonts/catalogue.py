@@ -116,7 +116,7 @@ def record(
         url=listing.page,
         license=licence,
         commercial=True if listing.license else face.commercial,
-        copyright=face.copyright,
+        copyright=listing.copyright or face.copyright,
         scripts=face.scripts if files[0].path else listing.scripts or face.scripts,
         files=files,
     )
@@ -130,6 +130,7 @@ def catalogue(data: Path, cache: Path) -> Iterator[tuple[Font, list[bytes]]]:
     for key, family in bundled.items():
         face, styles = examine([family.path], pictures=False)
         assert face, f"{family.package} cannot be read"
+        listings[key].settle_terms(face.license, cache)
         file = listings[key].listed(replace(styles[0][0], weight=family.weight))
         yield (
             record(family.name(cache), face, [file], listings[key], label_of[family.source(cache)]),
@@ -144,7 +145,7 @@ def catalogue(data: Path, cache: Path) -> Iterator[tuple[Font, list[bytes]]]:
         for row, paths, (face, styles) in zip(rows, sources, examined, strict=True):
             if face:
                 listing = listings.get(family_key(row["family"]), Listing())
-                listing.license = listing.license or recognise(row["license"])
+                listing.settle_terms(recognise(row["license"]), cache)
                 characters = listing.characters([min(n, 0x7F) for n in face.file.characters])
                 served: dict[str, Style] = {}
                 for style, picture in styles:

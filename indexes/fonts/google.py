@@ -17,6 +17,7 @@ from indexes.packages import npm_package
 
 METADATA = "google-font-metadata@6.0.8"
 ADDRESSES = "@expo-google-fonts/dev@0.4.83"
+FONTSOURCE_VERSION = "5.3.0"
 
 _KANA = "3001-3002,300c-300f,3041-3093,30a1-30f6,30fb-30fc,ff01,ff08-ff09,ff1f"
 # Google's own ranges are those it would serve if the font had them. These are safer to promise.
@@ -44,6 +45,28 @@ class Listing:
     ranges: list[str] = field(default_factory=list)
     addresses: dict[tuple[int, bool], str] = field(default_factory=dict)
     """By weight and slant."""
+    slug: str = ""
+    release: str | None = None
+    """The one that the metadata describes, such as v35."""
+    copyright: str | None = None
+
+    def settle_terms(self, otherwise: str | None, cache: Path) -> None:
+        """The terms of the release at `addresses`, which may be newer than the metadata.
+
+        Google moves families to the OFL and never off it, so only the others are looked up again.
+        """
+        self.license = self.license or otherwise
+        newer = any(f"/{self.release}/" not in url for url in self.addresses.values())
+        if newer and self.license != "OFL-1.1":
+            package = npm_package(f"@fontsource/{self.slug}@{FONTSOURCE_VERSION}", cache)
+            stated = json.loads((package / "metadata.json").read_bytes())
+            if not all(f"/{stated['version']}/" in url for url in self.addresses.values()):
+                raise SystemExit(
+                    f"{self.slug}: its terms are out of date; raise FONTSOURCE_VERSION"
+                )
+            self.license = recognise(stated["license"]["type"])
+            # The notice is repeated for each further file, after the file's name.
+            self.copyright = re.split(r" \S+\.ttf: ", stated["license"]["attribution"])[0]
 
     def listed(self, file: FontFile) -> FontFile:
         """The style under the name, weight and address of the nearest that Google serves."""
@@ -78,6 +101,8 @@ def read_listings(cache: Path) -> dict[str, Listing]:
             recognise(terms[name]["license"]["type"]) if name in terms else None,
             scripts,
             ranges + [_HAN] * (ideographs and len(served) >= _HAN_SLICES),
+            slug=name,
+            release=family["version"],
         )
     exports = (npm_package(ADDRESSES, cache) / "index.js").read_text(encoding="utf-8")
     for name, weight, italic, url in re.findall(
