@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
 
-.PHONY: demo test check
+.PHONY: demo test check lowest
 
 demo: .venv/installed
 	$(BIN)/fontsearch query --emotion happy=0.7,sad=0.3 --phrase "fish dish" --preview demo.png
@@ -14,6 +15,15 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# Each direct dependency at the lowest version that pyproject.toml allows, in an environment apart.
+lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct \
+		--requirements pyproject.toml --extra speech --extra web
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --no-deps --editable .
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints constraints.txt pytest hypothesis
+	$(LOWEST)/bin/pytest --disable-warnings tests/lowest.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
