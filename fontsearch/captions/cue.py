@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Literal
@@ -15,7 +16,13 @@ LATEST_TIME = 1000 * 3600
 WORD_JOINER = "\u2060"
 """Invisible. Writers put it inside text that would otherwise be taken for markup."""
 
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+# With the colour codes that a recogniser prints to a terminal.
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u2060\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+# Few fonts draw accents, voicing marks and jamo apart. NFC of the whole text would also swap the
+# variant kanji in people's names for common ones.
+_DECOMPOSED = re.compile(r".[\u0300-\u036f\u3099\u309a\u1160-\u11ff]{1,8}")
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 _SEAMLESS_BREAK = re.compile(f"(?<=[{_UNSPACED}])\n|\n(?=[{_UNSPACED}])")
 
@@ -114,17 +121,22 @@ def _locate(emphasis: Emphasis, letters: str) -> range:
     return range(start, start + len(wanted))
 
 
+def _drawable(text: str) -> str:
+    text = _UNPRINTABLE.sub("", text)
+    return _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+
+
 def clean_lines(lines: Iterable[str]) -> list[str]:
     """Trimmed lines with no blank ones, control characters or line ends inside."""
     parts = (part for line in lines for part in line.replace("\t", " ").splitlines())
-    return [kept for part in parts if (kept := _UNPRINTABLE.sub("", part).strip())]
+    return [kept for part in parts if (kept := _drawable(part).strip())]
 
 
 def cue_from_spans(
     start: float, end: float, spans: Iterable[tuple[str, str]], *, top: bool = False
 ) -> Cue:
     """The reverse of `Cue.spans`, for pieces that hold their line ends."""
-    pieces = [(_UNPRINTABLE.sub("", text), styles) for text, styles in spans]
+    pieces = [(_drawable(text), styles) for text, styles in spans]
     lines = clean_lines(["".join(text for text, _ in pieces)])
     emphasis = [found for style in STYLES for found in _emphases(style, pieces)]
     return Cue(start=start, end=end, lines=lines, emphasis=emphasis, top=top)

@@ -1,8 +1,11 @@
 import json
+import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from fontsearch.captions import Emphasis, parse_cues, read_cues
+from fontsearch.captions import Emphasis, Reporter, parse_cues, read_cues
 from fontsearch.errors import FontsearchError
 
 SRT = """1
@@ -48,6 +51,13 @@ def only(text, name="a.srt"):
         SRT.replace("1\n00", "00").replace("2\n00", "00"),
         SRT.replace("\n2\n", "\n\ufeff1\n"),
         SRT.replace(",", "."),
+        SRT.replace("1\n00", "1)\n00").replace("2\n00", "2)\n00"),
+        SRT.replace("1\n00", "#1\n00").replace("\n2\n00", "#2\n00"),
+        SRT.replace("\n\n2\n", "\n2\n\n"),
+        SRT.replace("\n2\n", "\n\u200f2\n\u200f"),
+        SRT.replace("\n2\n", "\n\ufeff"),
+        SRT.replace("500\n", "500 ").replace("040\n", "040 X1:1 Y1:2\t"),
+        SRT.replace("I am.", "\x1b[38;5;71mI am.\x1b[0m"),
         SRT.replace(" --> ", "-->"),
         SRT.replace("-->", "->"),
         SRT.replace("00:00:01,000", "0:00:01").replace(",500", ",5 X1:40 X2:600"),
@@ -72,6 +82,95 @@ def test_srt_as_people_save_it(saved):
 )
 def test_encodings(encoding, text):
     assert parse_cues(SRT.replace("42", text).encode(encoding), "a.srt")[1].lines == [text]
+
+
+def test_an_assumed_encoding_is_reported_and_a_given_one_is_obeyed(tmp_path, notes):
+    path = tmp_path / "a.srt"
+    path.write_bytes(SRT.replace("42", "Где мой зонтик? Я оставил его здесь.").encode("koi8-r"))
+    assert read_cues(path, reporter=notes)[1].text.startswith("Где мой")
+    assert read_cues(path, encoding="cp1251", reporter=notes)[1].text.startswith("зДЕ НПК")
+    assert len(notes) == 1 and "koi8-r was assumed" in notes[0].lower()
+    with pytest.raises(FontsearchError, match="is not utf-8 text"):
+        read_cues(path, encoding="utf-8")
+
+
+def test_decomposed_letters_are_joined_but_a_variant_kanji_stays():
+    typed = unicodedata.normalize("NFD", "Zoë <i>がっこう</i> 학교") + "\ufa19"
+    assert only(typed).spans() == [[("Zoë ", ""), ("がっこう", "i"), (" 학교\ufa19", "")]]
+
+
+DAMAGE = [
+    lambda times: times,
+    lambda times: times.replace("-->", "-"),
+    lambda times: times.replace("-->", "to"),
+    lambda times: times.replace("-->", "→"),
+    lambda times: times.replace(">", "&gt;"),
+    lambda times: times.replace(" -->", ""),
+    lambda times: times.replace(" -->", "\n-->"),
+    lambda times: times.replace(":", "."),
+    lambda times: times.replace(":", ": "),
+    lambda times: times.replace(":", "："),
+    lambda times: times.replace("0", "O", 2),
+    lambda times: times[:8] + times[9:],
+    lambda times: times[:6] + "7" + times[7:8] + times[12:],
+    lambda times: times[:12],
+    lambda times: times[13:],
+    lambda times: f"[{times}]",
+    lambda times: f"and so {times}",
+]
+TEXTS = ["Hi", "Born in\n1969", "77", "10.0.0.254", "1.2.2024 - 3.2.2024", "Lap\n1:01:39.5", "9%"]
+
+
+class Unwarned(Reporter):
+    def note(self, message):
+        pytest.fail(message)
+
+
+@settings(max_examples=600)
+@given(
+    texts=st.lists(st.sampled_from(TEXTS), min_size=3, max_size=3),
+    label=st.sampled_from(["", "{}\n", "{}.\n"]),
+    gap=st.sampled_from(["\n", "\n\n"]),
+    damage=st.sampled_from(DAMAGE),
+    place=st.integers(0, 2),
+    webvtt=st.booleans(),
+)
+def test_every_cue_or_an_error_with_the_line(texts, label, gap, damage, place, webvtt):
+    saved, line = "WEBVTT\n\n" * webvtt, 0
+    for at, text in enumerate(texts):
+        times = f"00:00:0{at},000 --> 00:00:0{at},900".replace(",", ",."[webvtt])
+        saved += label.format(at + 1)
+        if at == place:
+            times, line = damage(times), saved.count("\n") + 1
+        saved += f"{times}\n{text}{gap}"
+    if damage is DAMAGE[0]:
+        assert ["\n".join(cue[2]) for cue in parsed(saved, reporter=Unwarned())] == texts
+    else:
+        with pytest.raises(FontsearchError, match=f"on line {line} has times"):
+            parsed(saved)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.srt", "Lost opening\n\n" + SRT, 1),
+        ("a.srt", SRT + "\nLost ending\n", 10),
+        ("a.srt", SRT.replace("\n2\n", "\nLost middle\n\n3\n"), 6),
+        ("a.ass", ASS + "Dialogue: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,One\ntwo", 8),
+    ],
+)
+def test_text_without_times_is_reported(name, text, line, notes):
+    parsed(text, name, reporter=notes)
+    assert len(notes) == 1 and f"on line {line} " in notes[0]
+
+
+def test_sound_files_get_no_warning():
+    styled = "WEBVTT\n\nSTYLE\n::cue(b) { color: red }\n\n::cue(i) { color: tan }\n\n"
+    for text in (SRT.replace("\n", "\n\n"), styled + SRT.replace(",", ".")[2:]):
+        assert (
+            parsed(text.replace("500\n-", "500 align:middle x:y\n-"), reporter=Unwarned())
+            == EXPECTED
+        )
 
 
 @pytest.mark.parametrize(
@@ -150,6 +249,18 @@ def test_json_as_typed_by_hand():
         ("a.srt", SRT + "\n3\nLost words\n", "cue 3 on line 10 has no timing line"),
         ("a.srt", SRT + "\n3\n00:01:05,0", "cue 3 on line 10 has no timing line"),
         ("a.srt", SRT + "x" * 3000, "cue 2 on line 7: is over 2,000 characters"),
+        ("a.srt", SRT + "3\nLost words\n", "cue 3 on line 9 has no timing line"),
+        ("a.srt", SRT.replace("\n\n2", "\n2\nLost\n3"), "cue 2 on line 5 has no timing line"),
+        ("a.srt", SRT.replace("\n\n2", "\n1984"), "line 5 .* text or the next cue's number"),
+        ("a.srt", SRT.replace("\n2\n", "\nCue 2\n"), "line 6 .* text or the next cue's number"),
+        ("a.srt", SRT.replace("\n2\n", "\n2 "), "the cue on line 6 has times"),
+        ("a.srt", SRT.replace("\n", " ").removeprefix("1"), "the cue on line 1 has times"),
+        ("a.vtt", "WEBVTT\n00:0x.000 --> 00:02.000\nHi", "the cue on line 2 has times"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000 line:0 Hi", "line 3 has text among"),
+        ("a.ass", ASS + "Dialog: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,Hi", "line 7 is of no known"),
+        ("a.ass", ASS + "Dialogue: 0,0:00:01.00,0:00:02.00,A,a,b,c,d,e,f", "line 7 has too few"),
+        ("a.json", as_json(emotions={"sad": 1}), 'cue 1: .* spell it "emotion"'),
+        ("a.json", as_json(Font="Lora"), 'cue 1: .* spell it "font"'),
         ("a.srt", "Dear diary", "holds no timed cues"),
         ("a.vtt", "", "holds no timed cues"),
         ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:0d.000\nHi", "the cue on line 3 has times"),

@@ -6,11 +6,13 @@ pysubs2 is not used: it ignores `Format:` lines, and cannot say where a broken l
 import re
 from collections.abc import Iterator
 
-from fontsearch.captions.cue import STYLES, Cue, checked, cue_from_spans
-from fontsearch.captions.formats.timed_text import seconds
+from fontsearch.captions.cue import STYLES, Cue, checked, clean_lines, cue_from_spans
+from fontsearch.captions.formats.cue_blocks import seconds
+from fontsearch.captions.reporter import Reporter
 from fontsearch.errors import FontsearchError
 
 _USUAL_EVENT = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
+_UNSPOKEN = ("comment", "picture", "sound", "movie", "command")
 _TIME = re.compile(r"(\d{1,4}):(\d\d?):(\d\d?)(?:[.:](\d{1,3}))?")
 _OVERRIDES = re.compile(r"(?<!\\)\{([^{}]*)\}")
 _SWITCH = re.compile(r"\\(?:(an|[abipu])(\d{0,3})(?![a-z])|r([^\\]*))")
@@ -22,14 +24,17 @@ _TOP = {"an": ("7", "8", "9"), "a": ("5", "6", "7")}
 Switches = dict[str, bool]
 
 
-def read_ass(text: str, name: str) -> list[Cue]:
+def read_ass(text: str, name: str, reporter: Reporter) -> list[Cue]:
     event_fields, style_fields = _USUAL_EVENT.split(","), []
     styles: dict[str, Switches] = {}
     cues: dict[tuple[float, float, str], Cue] = {}
+    in_events = False
     for number, line in enumerate(text.split("\n"), 1):
         key, _, rest = line.partition(":")
-        key = key.strip().lower()
-        if key == "format":
+        key = "".join(clean_lines([key])).lower()
+        if key.startswith("[") and key.endswith("]"):
+            in_events = key == "[events]"
+        elif key == "format":
             fields = [field.strip() for field in rest.lower().split(",")]
             if "text" in fields:
                 event_fields = fields
@@ -44,6 +49,16 @@ def read_ass(text: str, name: str) -> list[Cue]:
             cue = _cue(event, styles, f"{name}: the cue on line {number}")
             # Typesetters repeat a line on several layers to give it a glow or a second outline.
             cues.setdefault((cue.start, cue.end, cue.text), cue)
+        elif in_events and key and key not in _UNSPOKEN and not key.startswith((";", "!")):
+            if _TIME.search(line):
+                raise FontsearchError(
+                    f"{name}: the cue on line {number} is of no known kind; start it with "
+                    "'Dialogue:', or with 'Comment:' to leave it out"
+                )
+            reporter.note(
+                f"{name}: the text on line {number} is in no cue, so it is left out, as players "
+                "do; join it to the line above with \\N if it belongs there"
+            )
     return list(cues.values())
 
 
@@ -61,7 +76,9 @@ def _cue(event: dict[str, str], styles: dict[str, Switches], place: str) -> Cue:
     start, end = (_TIME.fullmatch(event.get(field, "").strip()) for field in ("start", "end"))
     if not start or not end:
         raise FontsearchError(f"{place} has times that cannot be read; write them as 0:01:02.50")
-    if "text" not in event:
+    # With a field missing, the text's own commas would push its first words into the margins.
+    margins = (value for field, value in event.items() if field.startswith("margin"))
+    if "text" not in event or any(char.isalpha() for value in margins for char in value):
         raise FontsearchError(f"{place} has too few fields; match it to the Format line")
     base = styles.get(event.get("style", "").strip().lstrip("*"), {})
     state = dict(base)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 import msgspec
@@ -43,6 +44,11 @@ def read_json(text: str, name: str) -> list[Cue]:
 
 def _cue(entry: object, place: str) -> Cue:
     if isinstance(entry, dict):
+        # Other programs' fields are passed over, but a misspelt one of ours would lose an edit.
+        for key in entry.keys() - Cue.__struct_fields__:
+            for meant in get_close_matches(key.lower(), Cue.__struct_fields__, 1, 0.75):
+                if entry.get(meant) is None:
+                    raise FontsearchError(f'{place}: has a field "{key}"; spell it "{meant}"')
         # What people type by hand: "emotion": "angry", and one line without its brackets.
         if isinstance(word := entry.get("emotion"), str):
             entry["emotion"] = {word: 1.0} if word.strip() else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fontsearch.captions.cue import Cue, clock
+from fontsearch.captions.formats.cue_blocks import shield_line
 from fontsearch.captions.formats.timed_text import shield_srt
 from fontsearch.captions.look import Look
 
@@ -11,10 +12,13 @@ def srt_bytes(cues: Sequence[Cue], look: Look) -> bytes:
     blocks = []
     for number, cue in enumerate(cues, 1):
         place = {"bottom": "", "middle": r"{\an5}", "top": r"{\an8}"}[look.position_of(cue)]
-        text = "\n".join(
+        lines = (
             "".join(tagged(shield_srt(text), styles) for text, styles in line)
             for line in cue.spans()
         )
+        # Only after the last cue can a number in the text be taken for a cue that was cut off.
+        next_number = number + 1 if number == len(cues) else None
+        text = "\n".join(shield_line(line, next_number) for line in lines)
         blocks.append(
             f"{number}\n{clock(cue.start, ',')} --> {clock(cue.end, ',')}\n{place}{text}\n\n"
         )
