@@ -1,9 +1,10 @@
 import os
+from unittest.mock import Mock
 
 import pytest
 
-from fontsearch.errors import UsageError
-from fontsearch.outputs import writing
+from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.outputs import writing, writing_together
 
 
 def write(path, text, overwrite=False):
@@ -58,3 +59,28 @@ def test_with_nowhere_to_keep_the_record_it_writes_but_never_replaces(tmp_path, 
     write(tmp_path / "a.csv", "first")
     with pytest.raises(UsageError):
         write(tmp_path / "a.csv", "second")
+
+
+def test_a_link_is_written_through_and_a_loop_is_refused(tmp_path):
+    (tmp_path / "link.csv").symlink_to("real.csv")
+    write(tmp_path / "link.csv", "first")
+    write(tmp_path / "link.csv", "second")
+    assert (tmp_path / "real.csv").read_text() == "second"
+    (tmp_path / "loop.csv").symlink_to("loop.csv")
+    with pytest.raises(FontsearchError, match=r"loop\.csv: cannot be written"):
+        write(tmp_path / "loop.csv", "first", overwrite=True)
+
+
+def test_a_run_that_stopped_between_two_files_can_be_run_again(tmp_path, monkeypatch):
+    def write_both(text):
+        with writing_together(False) as draft_of:
+            for name in ("a", "b"):
+                draft_of(tmp_path / name).write_text(text)
+
+    write_both("first")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "fsync", Mock(side_effect=[None, KeyboardInterrupt]))
+        write_both("second")
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["first", "second"]
+    write_both("third")
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["third", "third"]

@@ -68,6 +68,14 @@ class Draft:
         return cue
 
 
+def is_corrected(cue: Cue) -> bool:
+    """Whether a user has changed a cue that was styled."""
+    if not cue.origin:
+        return False
+    draft = Draft.of(cue, "")
+    return bool(draft.changed or draft.typed) or draft.emotion_from == "corrected"
+
+
 def _checks(cue: Cue) -> dict[str, str]:
     # Sorted and as floats, since a trip through another program's JSON keeps neither.
     emotion = sorted((name, round(float(p), 6)) for name, p in (cue.emotion or {}).items())

@@ -5,12 +5,18 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
+from fontsearch.captions.watchdog import Watchdog
 from fontsearch.errors import FontsearchError
 from fontsearch.speech import Progress
+
+INSTALL_FFMPEG = (
+    "install a full ffmpeg (apt-get install ffmpeg; or brew install ffmpeg-full, and put "
+    "$(brew --prefix ffmpeg-full)/bin first on PATH)"
+)
 
 
 class _SideData(msgspec.Struct):
@@ -74,9 +80,19 @@ def has_ffmpeg() -> bool:
 def require_ffmpeg(out: Path) -> None:
     if not has_ffmpeg():
         raise FontsearchError(
-            f"{out}: video needs ffmpeg and ffprobe, which are not on PATH; install ffmpeg "
-            "(apt-get install ffmpeg, brew install ffmpeg), or write .ass, .vtt or a folder of PNGs"
+            f"{out}: video needs ffmpeg and ffprobe, which are not on PATH; {INSTALL_FFMPEG}, "
+            "or write .ass, .vtt or a folder of PNGs"
         )
+
+
+def built_with(parts: Literal["filters", "encoders"]) -> set[str]:
+    """The names that ffmpeg lists, each after a column of flags."""
+    command = ["ffmpeg", "-hide_banner", f"-{parts}"]
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    if done.returncode:
+        raise FfmpegError(_last_words(done.stderr))
+    rows = map(str.split, done.stdout.decode(errors="replace").splitlines())
+    return {row[1] for row in rows if len(row) > 1}
 
 
 def source(path: Path) -> list[str]:
@@ -100,28 +116,36 @@ def probe(path: Path) -> Media:
     )
 
 
-def run_ffmpeg(arguments: Sequence[str], folder: Path, duration: float, progress: Progress) -> None:
+def run_ffmpeg(
+    arguments: Sequence[str], folder: Path, duration: float, progress: Progress, dog: Watchdog
+) -> None:
     """Run in `folder`, so that filters can name its files without any quoting."""
     command = ["ffmpeg", "-nostdin", "-y", "-v", "error", "-progress", "pipe:1", *arguments]
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log) as ffmpeg,
+        dog.watching(ffmpeg.pid),
     ):
         try:
             for line in ffmpeg.stdout or ():
                 key, _, value = line.strip().partition(b"=")
                 if key == b"out_time_us" and value.isdigit():
                     progress(min(int(value) / 1e6, duration), duration)
+            ffmpeg.wait()
         except BaseException:
             ffmpeg.kill()
+            ffmpeg.wait()
             raise
-        ffmpeg.wait()
         log.seek(0)
-        complaints = log.read().decode(errors="replace").strip().splitlines()
+        complaints = log.read()
         # ffmpeg 5 ends with 0 when only the end of the file could not be written.
-        if ffmpeg.returncode or any("Error writing trailer" in line for line in complaints):
-            raise FfmpegError("; ".join(complaints[-2:]) or "it was stopped")
+        if ffmpeg.returncode or b"Error writing trailer" in complaints:
+            raise FfmpegError(_last_words(complaints))
     progress(duration, duration)
+
+
+def _last_words(log: bytes) -> str:
+    return "; ".join(log.decode(errors="replace").strip().splitlines()[-2:]) or "it was stopped"
 
 
 class FfmpegError(Exception):

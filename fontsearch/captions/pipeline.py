@@ -1,25 +1,32 @@
 """The first paper's system: speech, to words and emotion, to key phrase, to font, to subtitle."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from fontsearch import speech
+from fontsearch import outputs, speech
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.destination import CARRY_FONTS, VIDEO, Destination
+from fontsearch.captions.drafts import is_corrected
+from fontsearch.captions.formats.video import check_video
 from fontsearch.captions.look import Look
-from fontsearch.captions.media import has_ffmpeg, probe
-from fontsearch.captions.reading import SUBTITLE_SUFFIXES, read_cues
-from fontsearch.captions.reporter import LOGGED, Reporter
+from fontsearch.captions.media import Media, has_ffmpeg, probe
+from fontsearch.captions.reading import SUBTITLE_SUFFIXES, read_cues, require_file
+from fontsearch.captions.reporter import LOGGED, SILENT, Reporter
+from fontsearch.captions.rescue import keep_transcript
 from fontsearch.captions.styling import style_cues
 from fontsearch.captions.transcript import cues_from_words
-from fontsearch.captions.writing import FontUse, write_cues
+from fontsearch.captions.writing import FontUse, write_to
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.linebreak.language import language_code
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseStage, Transcriber
+
+# How many cues a recording is taken to have before it is heard: all the four-digit images.
+_MOST_CUES = 9999
 
 
 class Captions(NamedTuple):
@@ -35,6 +42,8 @@ def caption(
     audio: str | Path | None = None,
     listen: bool = True,
     lang: str | None = None,
+    encoding: str | None = None,
+    overwrite: bool = False,
     index: Index | str | Path | None = None,
     look: Look | None = None,
     fonts: Mapping[str, str | Sequence[str]] | None = None,
@@ -48,7 +57,10 @@ def caption(
     """Caption a recording or restyle a subtitle file, and write the result if `out` is given.
 
     `audio` is the recording that a subtitle file goes with. With `listen=False`, emotion is judged
-    from the words alone. `style_cues` describes the other options.
+    from the words alone. A file that a person made or edited is replaced only with `overwrite`, and
+    an input never is. `style_cues` describes the other options.
+
+    If anything fails once a recording is transcribed, the cues are saved, and the error says where.
     """
     source, look = Path(source), look or Look()
     lang = language_code(lang) if lang else None
@@ -56,16 +68,30 @@ def caption(
     if audio and not subtitled:
         raise UsageError(f"{source}: is not a subtitle file, so it needs no --audio; give only one")
     media = Path(audio) if audio else None if subtitled else source
-    kind = Destination(out, filter(None, [source, media])).kind if out is not None else None
-    cues = read_cues(source, reporter=reporter) if subtitled else []
+    cues = read_cues(source, encoding=encoding, reporter=reporter) if subtitled else []
+    destination = None
+    if out is not None:
+        destination = Destination(
+            out,
+            filter(None, [source, media]),
+            most_cues=len(cues) if subtitled else _MOST_CUES,
+            overwrite=overwrite,
+            source=os.path.realpath(source),
+            corrected=subtitled
+            and (outputs.holds_corrections(source) or any(map(is_corrected, cues))),
+        )
+    kind, recording = destination.kind if destination else None, None
     if media:
-        look, has_sound = _inspect(media, look, reporter)
+        look, recording = _inspect(media, look, reporter)
+        has_sound = not recording or bool(recording.of_type("audio"))
         if not has_sound and (not subtitled or (listen and kind not in VIDEO)):
             remedy = "add --text-only" if subtitled else "give a recording with sound"
             raise FontsearchError(f"{media}: has no audio track; {remedy}")
         if not has_sound and listen:
             reporter.note(f"{media}: has no audio track, so emotion is judged from the words alone")
         listen = listen and has_sound
+    if destination and kind in VIDEO:
+        check_video(destination, look, recording, trial=bool(media and (listen or not subtitled)))
     index = index if isinstance(index, Index) else Index.open(index)
     style = partial(
         style_cues,
@@ -82,31 +108,43 @@ def caption(
         phrases=phrases,
         reporter=reporter,
     )
+    words = None
     if not subtitled:
-        style([])  # A misspelt font is refused now, and not after an hour of listening.
+        # A misspelt font, an index with no usable font or a voice model that cannot be had is
+        # found on a sample now, and not after an hour of listening.
+        given = {"neutral": 1.0} if emotions else None
+        sample = Cue(start=0, end=1, lines=["."], emotion=given, phrase="")
+        style([sample], reporter=SILENT)
         transcribe = transcriber or speech.WhisperTranscriber()
         words = transcribe(source, lang, reporter.stage("Recognising speech"))
-        cues = cues_from_words(words, lang=lang, look=look)
-    if not cues:
-        reporter.note(f"{source}: {'holds no cues' if subtitled else 'no speech was heard'}")
-    cues = style(cues)
-    if out is None:
-        return Captions(cues, [])
-    return Captions(
-        cues, write_cues(cues, out, index=index, look=look, media=media, reporter=reporter)
-    )
+    try:
+        if words:
+            cues = cues_from_words(words, lang=lang, look=look)
+        if not cues:
+            reporter.note(f"{source}: {'holds no cues' if subtitled else 'no speech was heard'}")
+        cues = style(cues)
+        used = write_to(destination, cues, index, look, recording, reporter) if destination else []
+    except BaseException as error:
+        if words:
+            heard = cues or [Cue(start=w.start, end=w.end, lines=[w.text]) for w in words]
+            kept = keep_transcript(heard, source, out)
+            if isinstance(error, FontsearchError):
+                error.args = (f"{error}. {kept}",)
+            else:
+                reporter.note(kept)
+        raise
+    return Captions(cues, used)
 
 
-def _inspect(media: Path, look: Look, reporter: Reporter) -> tuple[Look, bool]:
-    """The look with the recording's frame, and whether the recording may have sound."""
-    if not media.is_file():
-        raise FontsearchError(f"{media}: is not a file; check the path")
+def _inspect(media: Path, look: Look, reporter: Reporter) -> tuple[Look, Media | None]:
+    """The look with the recording's frame, and the recording if ffmpeg is there to read it."""
+    require_file(media)
     if not has_ffmpeg():
         if not look.frame:
             reporter.note(
                 f"{media}: its frame cannot be read without ffmpeg, so 1920x1080 is assumed; "
                 "give --frame for another shape"
             )
-        return look, True
+        return look, None
     recording = probe(media)
-    return replace(look, frame=look.frame or recording.frame), bool(recording.of_type("audio"))
+    return replace(look, frame=look.frame or recording.frame), recording

@@ -17,4 +17,10 @@ class Reporter:
         return no_progress
 
 
+class _Silent(Reporter):
+    def note(self, message: str) -> None:
+        pass
+
+
 LOGGED = Reporter()
+SILENT = _Silent()

@@ -7,17 +7,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fontsearch.captions.cue import Cue, checked, clock, describe
-from fontsearch.captions.destination import CARRY_FONTS, FOLDER, TIMING_LIST, VIDEO, Destination
+from fontsearch.captions.destination import (
+    CARRY_FONTS,
+    FOLDER,
+    TIMING_LIST,
+    VIDEO,
+    Destination,
+    image_names,
+)
 from fontsearch.captions.embedding import subsets
 from fontsearch.captions.formats.ass_writer import ass_bytes
 from fontsearch.captions.formats.cue_json import json_bytes
 from fontsearch.captions.formats.images import Painter
 from fontsearch.captions.formats.srt_writer import srt_bytes
-from fontsearch.captions.formats.video import write_video
+from fontsearch.captions.formats.video import check_video, write_video
 from fontsearch.captions.formats.webvtt_writer import webvtt_files
 from fontsearch.captions.layout import SetCue, set_cue, stacked
 from fontsearch.captions.look import Look
-from fontsearch.captions.media import has_ffmpeg, probe
+from fontsearch.captions.media import Media, has_ffmpeg, probe
+from fontsearch.captions.reading import require_file
 from fontsearch.captions.reporter import LOGGED, Reporter
 from fontsearch.captions.shelf import Shelf
 from fontsearch.errors import FontsearchError, UsageError
@@ -41,43 +49,92 @@ def write_cues(
     index: Index | None = None,
     look: Look | None = None,
     media: str | Path | None = None,
+    overwrite: bool = False,
     reporter: Reporter = LOGGED,
 ) -> list[FontUse]:
     """Write cues as they are, and return the fonts used. `media` is the recording they go with.
 
-    Only SRT and JSON can be written from cues that have not been styled.
+    Only SRT and JSON can be written from cues that have not been styled. A file that a person made
+    or edited is replaced only with `overwrite`.
     """
-    destination = Destination(out, [Path(media)] if media else [])
-    kind, path, look = destination.kind, destination.path, look or Look()
+    # Any cue may have been edited on its way here, and this file may be the only copy.
+    destination = Destination(
+        out,
+        [Path(media)] if media else [],
+        most_cues=len(cues),
+        overwrite=overwrite,
+        source="write_cues",
+        corrected=True,
+    )
+    look, recording = look or Look(), None
+    if media and destination.kind not in (".srt", ".json") and has_ffmpeg():
+        recording = probe(require_file(Path(media)))
+        look = replace(look, frame=look.frame or recording.frame)
+    if destination.kind in VIDEO:
+        check_video(destination, look, recording, trial=False)
+    return write_to(destination, cues, index, look, recording, reporter)
+
+
+def write_to(
+    destination: Destination,
+    cues: Sequence[Cue],
+    index: Index | None,
+    look: Look,
+    recording: Media | None,
+    reporter: Reporter,
+) -> list[FontUse]:
+    """`write_cues`, for a destination that has been checked."""
+    cues, drawn = _prepared(cues, destination.kind, index, look, reporter)
+    if recording and (late := sum(0 < recording.duration <= cue.start for cue in cues)):
+        reporter.note(
+            f"{recording.path}: ends at {clock(recording.duration)}, before {late} of the "
+            f"{len(cues)} cues start; check that the subtitles belong to it"
+        )
+    if destination.kind in VIDEO:
+        progress = reporter.stage("Writing video")
+        write_video(destination, drawn, subsets(drawn), look, recording, progress)
+    elif destination.kind == FOLDER:
+        destination.publish(_images(destination.path, drawn, look, reporter))
+    else:
+        destination.publish(_text_files(destination.path, cues, drawn, look).items())
+    return _uses(drawn)
+
+
+def cue_files(
+    cues: Sequence[Cue], name: str, index: Index, look: Look, reporter: Reporter
+) -> dict[Path, bytes]:
+    """The files of an ASS, WebVTT, SRT or JSON output called `name`, without writing them."""
+    path = Path(name)
+    return _text_files(path, *_prepared(cues, path.suffix, index, look, reporter), look)
+
+
+def _prepared(
+    cues: Sequence[Cue], kind: str, index: Index | None, look: Look, reporter: Reporter
+) -> tuple[list[Cue], list[SetCue]]:
     cues = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
     cues = [cue for cue in cues if cue.lines]
     if kind == ".srt":
-        destination.publish([(path, srt_bytes(cues, look))])
-        return []
-    recording = probe(Path(media)) if media and kind != ".json" and has_ffmpeg() else None
-    if recording and not look.frame:
-        look = replace(look, frame=recording.frame)
-    if recording and (late := sum(0 < recording.duration <= cue.start for cue in cues)):
-        reporter.note(
-            f"{media}: ends at {clock(recording.duration)}, before {late} of the {len(cues)} cues "
-            "start; check that the subtitles belong to it"
-        )
+        return cues, []
     shelf = Shelf(index or Index.open(), embeddable=kind in CARRY_FONTS)
     drawn = [
         _set(cue, at, shelf, look) for at, cue in enumerate(cues) if cue.font or kind != ".json"
     ]
     _note_missing(drawn, reporter)
-    if kind == ".json":
-        destination.publish([(path, json_bytes(cues))])
-    elif kind == ".ass":
-        destination.publish([(path, ass_bytes(drawn, subsets(drawn), look, embed=True))])
-    elif kind == ".vtt":
-        destination.publish(webvtt_files(path, drawn, subsets(drawn, web=True), look).items())
-    elif kind in VIDEO:
-        write_video(path, drawn, subsets(drawn), look, recording, reporter.stage("Writing video"))
-    elif kind == FOLDER:
-        destination.publish(_images(destination, drawn, look, reporter))
-    return _uses(drawn)
+    return cues, drawn
+
+
+def _text_files(
+    path: Path, cues: Sequence[Cue], drawn: Sequence[SetCue], look: Look
+) -> dict[Path, bytes]:
+    match path.suffix.lower():
+        case ".srt":
+            return {path: srt_bytes(cues, look)}
+        case ".json":
+            return {path: json_bytes(cues)}
+        case ".ass":
+            return {path: ass_bytes(drawn, subsets(drawn), look, embed=True)}
+        case _:
+            return webvtt_files(path, drawn, subsets(drawn, web=True), look)
 
 
 def _set(cue: Cue, position: int, shelf: Shelf, look: Look) -> SetCue:
@@ -91,15 +148,13 @@ def _set(cue: Cue, position: int, shelf: Shelf, look: Look) -> SetCue:
 
 
 def _images(
-    destination: Destination, cues: Sequence[SetCue], look: Look, reporter: Reporter
+    folder: Path, cues: Sequence[SetCue], look: Look, reporter: Reporter
 ) -> Iterator[tuple[Path, bytes]]:
-    digits = max(4, len(str(len(cues))))
-    names = [f"{number:0{digits}}.png" for number in range(1, len(cues) + 1)]
-    destination.check_free(destination.path / name for name in [TIMING_LIST, *names])
-    yield destination.path / TIMING_LIST, json_bytes([cue.cue for cue in cues], names)
+    names = image_names(len(cues))
+    yield folder / TIMING_LIST, json_bytes([cue.cue for cue in cues], names)
     painter, progress = Painter(look), reporter.stage("Drawing")
     for done, (name, cue) in enumerate(zip(names, stacked(cues, look), strict=True), 1):
-        yield destination.path / name, painter.png(cue)
+        yield folder / name, painter.png(cue)
         progress(done, len(cues))
 
 

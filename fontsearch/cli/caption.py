@@ -1,15 +1,18 @@
 """The `caption` command."""
 
 import re
+import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from fontsearch.cli.console import note, printable
+from fontsearch.cli.options import Encoding, Overwrite
 from fontsearch.errors import UsageError
 
 if TYPE_CHECKING:
@@ -40,6 +43,8 @@ def caption(
     lang: Annotated[
         str | None, typer.Option(metavar="CODE", help="en, ja, ... By default, cue by cue.")
     ] = None,
+    encoding: Encoding = None,
+    overwrite: Overwrite = False,
     index: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take fonts from this index.")
     ] = None,
@@ -115,22 +120,48 @@ def caption(
         outline=outline,
         width=width,
     )
-    result = captions.caption(
-        source,
-        out,
-        audio=audio,
-        listen=not text_only,
-        lang=lang,
-        index=index,
-        look=look,
-        fonts=_pins(font or []),
-        every_cue=every_cue,
-        method=method,
-        transcriber=speech.WhisperTranscriber(model) if model else None,
-        phrases=phrases,
-        reporter=Terminal(),
-    )
+    with _unwinding_on_signals():
+        result = captions.caption(
+            source,
+            out,
+            audio=audio,
+            listen=not text_only,
+            lang=lang,
+            encoding=encoding,
+            overwrite=overwrite,
+            index=index,
+            look=look,
+            fonts=_pins(font or []),
+            every_cue=every_cue,
+            method=method,
+            transcriber=speech.WhisperTranscriber(model) if model else None,
+            phrases=phrases,
+            reporter=Terminal(),
+        )
     _summarise(result, out)
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """End on `kill` or a closed terminal as on Ctrl-C, which keeps the transcript."""
+    numbers = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    # A signal that is ignored, as under nohup, stays so.
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+
+    def handle(handler: Callable[[int, object], None] | signal.Handlers) -> None:
+        for number in fatal:
+            signal.signal(number, handler)
+
+    def stop(number: int, _: object) -> None:
+        # A closing terminal sends SIGHUP twice, and the second would cut the tidying short.
+        handle(signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    handle(stop)
+    try:
+        yield
+    finally:
+        handle(signal.SIG_DFL)
 
 
 def _frame(text: str) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import shutil
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from fontsearch.captions import Cue, Look, look
 from fontsearch.captions.layout import set_cue, stacked
 from fontsearch.captions.shelf import Shelf
 from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.writing import cue_files
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.search import Index
 from fontsearch.tags import slug
@@ -53,6 +54,13 @@ Body = Annotated[bytes, Depends(_body)]
 Name = Annotated[
     str, Query(max_length=limits.LONGEST_NAME, description="The subtitle file's name.")
 ]
+Encoding = Annotated[
+    str | None,
+    Query(
+        max_length=limits.LONGEST_NAME,
+        description="The file's encoding, such as windows-1250. By default it is detected.",
+    ),
+]
 _JOB_FIELDS = {
     "cues": {"type": "array", "items": {}, "description": "As `read` or `style` gave them."},
     "frame": {"type": "array", "items": {}, "description": "The video's width and height."},
@@ -65,10 +73,10 @@ _TAKES_FILE = _takes("application/octet-stream", {"type": "string", "format": "b
 
 
 @router.post("/api/captions/read", openapi_extra=_TAKES_FILE)
-def read(body: Body, name: Name = "subtitles") -> Response:
+def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Response:
     """The `cues` of the SRT, WebVTT, ASS or JSON file that is the body, and any `notes` on it."""
     reporter = _Notes()
-    cues = captions.parse_cues(body, name, reporter=reporter)
+    cues = captions.parse_cues(body, name, encoding=encoding, reporter=reporter)
     _check_size(cues, name)
     answer = {"cues": cues, "notes": reporter.notes}
     return Response(msgspec.json.encode(answer), media_type="application/json")
@@ -111,22 +119,20 @@ def save(
     in the header `Fontsearch-Notes`, percent-encoded."""
     job, reporter = _job(body), _Notes()
     stem = f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
-    with TemporaryDirectory() as folder:
-        out = Path(folder) / f"{stem}.{format}"
-        frame = Look(frame=job.frame)
-        captions.write_cues(job.cues, out, index=edition.index, look=frame, reporter=reporter)
-        if format == "vtt":
-            response = attachment(_zipped(out.parent), f"{stem}.zip", "application/zip")
-        else:
-            response = attachment(out.read_bytes(), out.name, "application/octet-stream")
+    name = f"{stem}.{format}"
+    files = cue_files(job.cues, name, edition.index, Look(frame=job.frame), reporter)
+    if format == "vtt":
+        response = attachment(_zipped(files), f"{stem}.zip", "application/zip")
+    else:
+        response = attachment(files[Path(name)], name, "application/octet-stream")
     response.headers["Fontsearch-Notes"] = quote(" ".join(reporter.notes))
     return response
 
 
-def _zipped(folder: Path) -> bytes:
+def _zipped(files: Mapping[Path, bytes]) -> bytes:
     with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in sorted(folder.rglob("*")):
-            archive.write(path, path.relative_to(folder))
+        for path, data in files.items():
+            archive.writestr(path.as_posix(), data)
     return packed.getvalue()
 
 

@@ -1,4 +1,6 @@
+import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,12 @@ from tests.support.fonts import ASCII, make_font
 
 JAPANESE = "".join(map(chr, range(0x3041, 0x3097))) + "\u3000、。！ー国本語東今日天気最悪♪"
 WORDS = ("happy", "angry", "sad", "fearful", "calm", "plain", "bold")
+
+CUES = [
+    {"start": 0.2, "end": 0.5, "lines": ["Hello."], "emotion": {"neutral": 1}},
+    {"start": 0.5, "end": 1, "lines": ["Stop!"], "emotion": {"angry": 1}},
+]
+AWKWARD = "it's, [a] 日本語: 100%d"
 
 # name: (what it looks like, legibility, make_font's arguments)
 FAMILIES = {
@@ -93,3 +101,26 @@ def ffmpeg(program):
         return subprocess.run(command, capture_output=True, check=True, cwd=cwd)
 
     return call
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in.json").write_text(json.dumps({"format": 1, "cues": CUES}))
+    return "in.json"
+
+
+@pytest.fixture
+def caption(run, index_folder, source):
+    return lambda *arguments: run("caption", *arguments, "--index", index_folder)
+
+
+@pytest.fixture
+def clip(ffmpeg, source):
+    def make(name=f"{AWKWARD}.mp4", size="320x180", sound=True):
+        tone = ["-f", "lavfi", "-i", "sine=d=1"] if sound else []
+        picture = ["-f", "lavfi", "-i", f"color=blue:s={size}:r=10:d=1"] if size else []
+        ffmpeg(*picture, *tone, f"file:{name}")
+        return name
+
+    return make

@@ -1,5 +1,4 @@
 import json
-import os
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
@@ -10,35 +9,7 @@ from PIL import Image
 import fontsearch
 from fontsearch.captions.media import probe
 from fontsearch.speech import Word
-
-CUES = [
-    {"start": 0.2, "end": 0.5, "lines": ["Hello."], "emotion": {"neutral": 1}},
-    {"start": 0.5, "end": 1, "lines": ["Stop!"], "emotion": {"angry": 1}},
-]
-AWKWARD = "it's, [a] 日本語: 100%d"
-
-
-@pytest.fixture
-def source(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("in.json").write_text(json.dumps({"format": 1, "cues": CUES}))
-    return "in.json"
-
-
-@pytest.fixture
-def caption(run, index_folder, source):
-    return lambda *arguments: run("caption", *arguments, "--index", index_folder)
-
-
-@pytest.fixture
-def clip(ffmpeg, source):
-    def make(name=f"{AWKWARD}.mp4", size="320x180", sound=True):
-        tone = ["-f", "lavfi", "-i", "sine=d=1"] if sound else []
-        picture = ["-f", "lavfi", "-i", f"color=blue:s={size}:r=10:d=1"] if size else []
-        ffmpeg(*picture, *tone, f"file:{name}")
-        return name
-
-    return make
+from tests.captions.conftest import AWKWARD, CUES
 
 
 def frame_of(ffmpeg, video):
@@ -133,15 +104,6 @@ def test_only_video_needs_ffmpeg(caption, source, monkeypatch):
     outcome = caption(source, "--out", "a.mp4")
     assert outcome.code == 1 and "video needs ffmpeg" in outcome.err
     assert caption(source, "--out", "images", "--frame", "320x180").code == 0
-
-
-def test_an_input_is_never_overwritten(caption, source):
-    before = Path(source).read_bytes()
-    os.link(source, "same.json")
-    for out in (source, "./same.json"):
-        outcome = caption(source, "--out", out)
-        assert outcome.code == 2 and "would overwrite the input" in outcome.err
-    assert Path(source).read_bytes() == before
 
 
 @pytest.mark.parametrize(

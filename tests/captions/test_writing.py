@@ -64,7 +64,7 @@ def test_round_trip(write, make_cues, name):
     ]
 
 
-PIECES = [*"{}\\<>&;/Nnhi1 -", "-->", "<i>", "&lt;", "0:00:01", "NOTE", "あ"]
+PIECES = [*"{}\\<>&;/Nnhi1 -", "-->", "<i>", "&lt;", "0:00:01", "00:00:01,000", "2", "NOTE", "あ"]
 
 
 @pytest.mark.parametrize("name", ["a.ass", "a.srt", "a.vtt"])
@@ -77,6 +77,13 @@ def test_any_text_stays_text(index, tmp_path, name, lines):
     ]
     write_cues(cues, tmp_path / name, index=index)
     assert [cue.lines for cue in read_cues(tmp_path / name)] == [cue.lines for cue in cues]
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
+def test_text_like_a_broken_cue_stays_text(index, tmp_path, name):
+    lines = ["Split", "2", "00:00:04,000 - 00:00:06,000", "at 00:00:04,000 → now", "01:02:03.456"]
+    write_cues([Cue(start=0, end=1, lines=lines, font="Gothic")], tmp_path / name, index=index)
+    assert [cue.lines for cue in read_cues(tmp_path / name)] == [lines]
 
 
 def test_ass_carries_static_renamed_subsets_with_their_licence(write, make_cues):
@@ -161,15 +168,6 @@ def test_a_folder_loses_only_our_earlier_images(write, make_cues):
     assert sorted(p.name for p in folder.iterdir()) == ["0001.png", "notes.txt", "timing.json"]
     [entry] = json.loads((folder / "timing.json").read_text("utf-8"))["cues"]
     assert (entry["image"], entry["start"], entry["end"]) == ("0001.png", 0, 2)
-
-
-@pytest.mark.parametrize(("theirs", "out"), [("a.css", "a.vtt"), ("images/0001.png", "images")])
-def test_other_files_are_not_overwritten(write, make_cues, tmp_path, theirs, out):
-    (tmp_path / "images").mkdir()
-    (tmp_path / theirs).write_text("mine")
-    with pytest.raises(UsageError, match="is in the way"):
-        write(make_cues("One."), out)
-    assert (tmp_path / theirs).read_text() == "mine"
 
 
 def test_a_full_disk_leaves_things_as_they_were(write, make_cues, tmp_path, monkeypatch):

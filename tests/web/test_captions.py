@@ -12,8 +12,8 @@ from fontsearch.web.app import STATIC
 EXAMPLE = (STATIC / "example.srt").read_text("utf-8")
 
 
-def read(client, content, name="example.srt"):
-    return client.post("/api/captions/read", params={"name": name}, content=content)
+def read(client, content, name="example.srt", **more):
+    return client.post("/api/captions/read", params={"name": name, **more}, content=content)
 
 
 def style(client, cues, **more):
@@ -53,7 +53,16 @@ def test_saving_tells_of_a_character_that_no_font_draws(catalogue):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
 def test_a_file_reads_the_same_however_it_was_saved(catalogue, encoding):
     saved = EXAMPLE.replace("\n", "\r\n").encode(encoding)
-    assert read(catalogue, saved).json() == read(catalogue, EXAMPLE).json()
+    assert read(catalogue, saved).json()["cues"] == read(catalogue, EXAMPLE).json()["cues"]
+
+
+def test_an_assumed_encoding_is_told_and_can_be_given(catalogue):
+    saved = "00:00:01,000 --> 00:00:02,000\nWe met in 京都.".encode("euc-jp")
+    [note] = read(catalogue, saved).json()["notes"]
+    assert "was assumed" in note
+    given = read(catalogue, saved, encoding="euc-jp").json()
+    assert (given["cues"][0]["lines"], given["notes"]) == (["We met in 京都."], [])
+    assert "is not known" in read(catalogue, saved, encoding="klingon").json()["error"]
 
 
 def test_each_cue_is_drawn_in_its_font(catalogue, styled):

@@ -1,30 +1,64 @@
 """Write video: MKV with a track, MP4 with the captions burned in, or MOV of the captions alone."""
 
+import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
+from fontsearch.captions.destination import Destination
 from fontsearch.captions.embedding import Subset
 from fontsearch.captions.formats.ass_writer import ass_bytes
 from fontsearch.captions.layout import SetCue
 from fontsearch.captions.look import Look
-from fontsearch.captions.media import FfmpegError, Media, run_ffmpeg, source
+from fontsearch.captions.media import (
+    INSTALL_FFMPEG,
+    FfmpegError,
+    Media,
+    built_with,
+    run_ffmpeg,
+    source,
+)
 from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.watchdog import Watchdog, watchdog
 from fontsearch.errors import FontsearchError
-from fontsearch.speech import Progress
-from fontsearch.storage import replacing
+from fontsearch.speech import Progress, no_progress
 
 _SCRIPT = "captions.ass"
 # Not `subtitles=`, which shapes joined scripts wrongly.
 _DRAW = f"ass={_SCRIPT}:fontsdir=fonts"
+_TRIAL_SECONDS = 0.5
 _USUAL_RATE = "30"
 _BACKDROP = "0x30343c"
 _MP4_SOUND = {"aac", "mp3", "ac3", "eac3", "alac"}
 _MKV_SUBTITLES = {"ass", "subrip", "webvtt", "dvd_subtitle", "hdmv_pgs_subtitle", "dvb_subtitle"}
 
 
+def check_video(destination: Destination, look: Look, media: Media | None, *, trial: bool) -> None:
+    """Refuse what this ffmpeg cannot do. A `trial` also writes a moment of the video to scratch."""
+    arguments = _arguments(destination.kind, [], look, media, _TRIAL_SECONDS)
+    with _explained(destination.path):
+        codecs = {value for option, value in pairwise(arguments) if option.startswith("-c:")}
+        encoders = codecs - {"copy"}
+        lacking = sorted(encoders and encoders - built_with("encoders"))
+        if destination.kind != ".mkv" and "ass" not in built_with("filters"):
+            lacking.insert(0, "libass")
+        if lacking:
+            raise FontsearchError(
+                f"{destination.path}: needs {' and '.join(lacking)}, which the ffmpeg on PATH was "
+                f"built without; {INSTALL_FFMPEG}, or write .ass, .vtt or a folder of PNGs"
+            )
+        if trial:
+            with watchdog() as dog:
+                folder = _scratch(dog, {_SCRIPT: ass_bytes([], {}, look, embed=False)})
+                run_ffmpeg(
+                    [*arguments, "-t", str(_TRIAL_SECONDS), "trial"], folder, 0, no_progress, dog
+                )
+
+
 def write_video(
-    out: Path,
+    destination: Destination,
     cues: Sequence[SetCue],
     fonts: Mapping[Typeface, Subset],
     look: Look,
@@ -33,28 +67,45 @@ def write_video(
 ) -> None:
     last = max((cue.cue.end for cue in cues), default=1.0)
     duration = media.duration if media and media.duration else last
-    with tempfile.TemporaryDirectory(prefix="fontsearch-") as scratch, replacing(out) as draft:
-        folder = Path(scratch)
-        (folder / "fonts").mkdir()
-        (folder / _SCRIPT).write_bytes(ass_bytes(cues, fonts, look, embed=False))
-        files = [f"fonts/{subset.family}{subset.suffix}" for subset in fonts.values()]
-        for name, subset in zip(files, fonts.values(), strict=True):
-            (folder / name).write_bytes(subset.data)
-        match out.suffix.lower():
-            case ".mkv":
-                arguments = _with_track(media, files)
-            case ".mov":
-                duration = max(duration, last)
-                arguments = _transparent(media, look, duration)
-            case _:
-                arguments = _burned(media, look, duration)
-        try:
-            run_ffmpeg([*arguments, f"file:{draft.absolute()}"], folder, duration, progress)
-        except FfmpegError as error:
-            raise FontsearchError(
-                f"{out}: ffmpeg could not write it ({error}); check the recording, the free "
-                "space, and that ffmpeg was built with libass and libx264"
-            ) from error
+    if destination.kind == ".mov":
+        duration = max(duration, last)
+    files = {f"fonts/{subset.family}{subset.suffix}": subset.data for subset in fonts.values()}
+    arguments = _arguments(destination.kind, list(files), look, media, duration)
+    with _explained(destination.path), destination.drafts() as (draft_of, dog):
+        draft = draft_of(destination.path)
+        folder = _scratch(dog, {_SCRIPT: ass_bytes(cues, fonts, look, embed=False), **files})
+        run_ffmpeg([*arguments, f"file:{draft.absolute()}"], folder, duration, progress, dog)
+
+
+@contextmanager
+def _explained(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except FfmpegError as error:
+        raise FontsearchError(
+            f"{out}: ffmpeg could not write it ({error}); check the recording and the free "
+            "space, or choose another kind of output"
+        ) from error
+
+
+def _scratch(dog: Watchdog, files: Mapping[str, bytes]) -> Path:
+    folder = Path(tempfile.gettempdir(), f"fontsearch-{os.urandom(8).hex()}")
+    dog.remove_later(folder)
+    folder.mkdir(mode=0o700)
+    (folder / "fonts").mkdir()
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def _arguments(
+    kind: str, fonts: list[str], look: Look, media: Media | None, duration: float
+) -> list[str]:
+    if kind == ".mkv":
+        return [*_with_track(media, fonts), "-f", "matroska"]
+    if kind == ".mov":
+        return [*_transparent(media, look, duration), "-f", "mov"]
+    return [*_burned(media, look, duration), "-f", "mp4"]
 
 
 def _with_track(media: Media | None, fonts: list[str]) -> list[str]:
