@@ -87,7 +87,17 @@ def caption(
     model: Annotated[
         str | None,
         typer.Option(
-            "--model", "--whisper-model", metavar="SIZE", help="Whisper: tiny, base (default), ..."
+            "--model",
+            "--whisper-model",
+            metavar="NAME",
+            help="Whisper: tiny, base (default), small, medium, large, turbo, distil-large-v3, "
+            "a hub id or a folder.",
+        ),
+    ] = None,
+    device: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Where Whisper runs: cpu (default), cuda, cuda:N or auto."
         ),
     ] = None,
     llm_url: Annotated[
@@ -111,6 +121,9 @@ def caption(
     if (llm_url is None) != (llm_model is None):
         raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
     phrases = None if llm_url is None else speech.LanguageModelPhrases(llm_url, llm_model or "")
+    transcriber = None
+    if model or device:
+        transcriber = speech.WhisperTranscriber(model or "base", device=device or "cpu")
     look = captions.Look(
         frame=_frame(frame) if frame is not None else None,
         size=size,
@@ -134,7 +147,7 @@ def caption(
             fonts=_pins(font or []),
             every_cue=every_cue,
             method=method,
-            transcriber=speech.WhisperTranscriber(model) if model else None,
+            transcriber=transcriber,
             phrases=phrases,
             reporter=Terminal(),
         )

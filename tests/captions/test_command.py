@@ -2,6 +2,7 @@ import json
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image
@@ -116,6 +117,10 @@ def test_only_video_needs_ffmpeg(caption, source, monkeypatch):
         (["--frame", "99999x10"], "has a side outside"),
         (["--size", "nan"], "out of range"),
         (["--colour", "plaid"], "colour 'plaid'"),
+        (["--model", "enormous"], "is not a Whisper model"),
+        (["--model", "./models/mine"], "no such folder"),
+        (["--device", "abacus"], "choose cpu, cuda"),
+        (["--encoding", "klingon"], "encoding"),
         (["--llm-model", "some"], "each needs the other"),
     ],
 )
@@ -138,6 +143,20 @@ def test_a_failing_language_model_is_reported_and_the_file_is_written(caption, s
         server.shutdown()
     assert outcome.code == 0 and f"warning: {url}" in outcome.err
     assert [cue.font for cue in fontsearch.captions.read_cues("a.json")] == ["Plain", "Locked"]
+
+
+def test_the_model_and_the_device_reach_whisper(caption, clip, monkeypatch):
+    whisper = Mock(return_value=lambda *_: [])
+    monkeypatch.setattr("fontsearch.speech.transcriber.WhisperTranscriber", whisper)
+    caption(clip("a.wav", None), "--out", "a.srt", "--model", "turbo", "--device", "cuda:1")
+    whisper.assert_called_once_with("turbo", device="cuda:1")
+
+
+def test_an_encoding_is_reported_or_given(caption):
+    Path("a.srt").write_bytes("00:00:01,000 --> 00:00:02,000\nTo 京都, then.".encode("euc-jp"))
+    assert "was assumed" in caption("a.srt", "--out", "b.srt").err
+    assert not caption("a.srt", "--out", "b.srt", "--encoding", "euc-jp").err
+    assert "To 京都, then." in Path("b.srt").read_text("utf-8")
 
 
 def test_every_stage_can_be_replaced(index, clip):
