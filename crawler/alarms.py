@@ -3,7 +3,6 @@
 from collections import defaultdict
 from pathlib import Path
 
-from fontsearch import storage
 from fontsearch.errors import FontsearchError
 
 from .frontier import Task
@@ -14,7 +13,6 @@ from .markup import Markup
 IN_A_ROW = 10
 # A crawl may run out of pages before that.
 AT_THE_END = 3
-SAVED_PAGE = "unreadable-page.html"
 
 
 class Refusals:
@@ -57,12 +55,11 @@ def _check(runs: dict[str, dict[int, Failure]], enough: int) -> None:
 
 
 def markup_changed(
-    url: str, page: bytes, finding: str, field: str, markup: Markup, folder: Path
+    url: str, saved: Path, finding: str, field: str, markup: Markup
 ) -> FontsearchError:
-    """Save the page, and name the selector that failed on it."""
-    storage.write_bytes(folder / SAVED_PAGE, page)
+    """Name the saved page, and the selector that failed on it."""
     return FontsearchError(
-        f"{url}: {finding}; the page is saved as {folder / SAVED_PAGE}; "
+        f"{url}: {finding}; the page is saved as {saved}; "
         f"mend the selector {markup.describe(field)} of {markup.source}, "
         "pass your copy as --selectors FILE, and run again"
     )

@@ -28,6 +28,7 @@ class Guest(scrapy.Spider):
         start_url: str = START_URL,
         allow_hosts: str | Sequence[str] = (),
         selectors: str | Path | None = None,
+        encoding: str | None = None,
         notify: Callable[[str], None] | None = None,
     ) -> None:
         super().__init__()
@@ -40,8 +41,8 @@ class Guest(scrapy.Spider):
         self.start_url = start_url
         more = allow_hosts.split(",") if isinstance(allow_hosts, str) else allow_hosts
         self.hosts = Hosts(start_url, more)
-        self.markup = Markup(Path(selectors) if selectors else None)
         self.notify: Callable[[str], None] = notify or self.logger.warning
+        self.markup = Markup(Path(selectors) if selectors else None, encoding, self.notify)
         self.delay = 1.0
         self.not_before = -math.inf
         self.error: FontsearchError | None = None

@@ -1,20 +1,25 @@
 """A crawl's folder: its to-do list and its records, changed by one SQLite transaction a page."""
 
+import hashlib
+import itertools
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
-from fontsearch import storage
+from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.records import Font
 
+from .recognition import as_written, could_be_export, decoded, grew_from, records_in
+
 FORMAT = 1
 DATABASE, RECORDS, FAILURES, FILES = "crawl.sqlite", "fonts.jsonl", "failed.jsonl", "fonts"
+PAGE = "unreadable-page"
 
 # Rows of `listings` and `entries` belong to one start address; the fonts are shared.
 _SCHEMA = f"""
@@ -27,6 +32,8 @@ CREATE TABLE pauses (host TEXT UNIQUE, until REAL);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# Release 0.1.0 neither made nor minds this table, so it is no new format.
+_WRITTEN = "CREATE TABLE IF NOT EXISTS written (name TEXT, checksum BLOB, UNIQUE (name, checksum))"
 _decode = msgspec.json.Decoder(Font).decode
 
 
@@ -59,38 +66,105 @@ def lock(folder: Path) -> BaseFileLock:
 class Ledger:
     """Holds the folder's lock until it is closed."""
 
-    def __init__(self, folder: Path, start_url: str) -> None:
+    def __init__(self, folder: Path, start_url: str, overwrite: bool = False) -> None:
         self.folder = folder.absolute()
-        self._start = start_url
-        if (folder / RECORDS).exists() and not (folder / DATABASE).exists():
-            raise UsageError(f"{folder / RECORDS}: was not made by a crawl; choose another folder")
+        self._start, self._overwrite = start_url, overwrite
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder}: is a file; name a folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        self._lock = lock(folder)
-        try:
-            self._open()
-        except BaseException:
-            self._lock.release()
-            raise
+        # Only for what is not a plain file: the ledger itself knows which files are the crawl's.
+        outputs.check_replaceable((folder / name for name in (DATABASE, RECORDS, FAILURES)), True)
+        with storage.reporting(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as undo:
+            self._lock = lock(folder)
+            undo.callback(self._lock.release)
+            if not (folder / DATABASE).exists():
+                undo.callback((folder / DATABASE).unlink, missing_ok=True)
+            with self._reporting():
+                self._db = sqlite3.connect(self.folder / DATABASE)
+                undo.callback(self._db.close)
+                self._open()
+                self._check_replaceable(FAILURES)
+                self._check_replaceable(RECORDS)
+                self._recover()
+            undo.pop_all()
+        for place in (self.folder, self.folder / FILES):
+            storage.sweep_drafts(place, older_than=0)
 
     def _open(self) -> None:
-        with self._reporting():
-            self._db = sqlite3.connect(self.folder / DATABASE)
-            version = self._db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise FontsearchError(
-                    f"{self.folder}: was made by a newer fontsearch; upgrade, or use a new folder"
-                )
-            # The log needs no shared memory under an exclusive lock, so network drives work.
-            self._db.executescript(
-                "PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise FontsearchError(
+                f"{self.folder}: was made by a newer fontsearch; upgrade, or use a new folder"
             )
-            if version == 0:
-                self._db.executescript(_SCHEMA)
-        for place in (self.folder, self.folder / FILES):
-            for draft in place.glob(".draft-*"):  # Left by a killed run.
-                draft.unlink()
+        tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
+        if tables and not (version and "listings" in tables):
+            raise UsageError(
+                f"{self.folder / DATABASE}: was not made by a crawl; choose another folder"
+            )
+        # The log needs no shared memory under an exclusive lock, so network drives work.
+        self._db.executescript(
+            "PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"
+        )
+        # A query over a damaged index does not fail; it gives too few rows.
+        if (verdict := self._db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise self._damaged(verdict)
+        if not tables:
+            self._db.executescript(_SCHEMA)
+        self._db.execute(_WRITTEN)
+
+    def _content(self, name: str) -> bytes:
+        path = self.folder / name
+        return path.read_bytes() if path.is_file() else b""
+
+    def _held(self) -> dict[str, Font]:
+        """The records that are whole, in order of arrival."""
+        rows = self._db.execute("SELECT id, CAST(record AS BLOB) FROM fonts ORDER BY rowid")
+        fonts = ((font_id, decoded(record or b"", Font)) for font_id, record in rows)
+        return {font_id: font for font_id, font in fonts if font and font.id == font_id}
+
+    def _records(self) -> bytes:
+        rows = self._db.execute("SELECT CAST(record AS BLOB) FROM fonts ORDER BY id")
+        return b"".join(record + b"\n" for (record,) in rows)
+
+    def _checksums(self, name: str) -> set[bytes]:
+        rows = self._db.execute("SELECT checksum FROM written WHERE name = ?", (name,))
+        return {checksum for (checksum,) in rows}
+
+    def _check_replaceable(self, name: str) -> None:
+        """Refuse to lose what a person put in one of the two lists."""
+        if self._overwrite or not (content := self._content(name)):
+            return
+        if known := self._checksums(name):
+            ours = _checksum(content) in known or content == self._records()
+        elif name == RECORDS:
+            ours = could_be_export(content.splitlines(), self._held())
+        else:
+            ours = as_written(content.splitlines(), Failure)
+        if not ours:
+            raise UsageError(
+                f"{self.folder / name}: was not made by a crawl, or was edited since; "
+                "move it away, choose another folder, or give --overwrite"
+            )
+
+    def _recover(self) -> None:
+        """Take back from the list of records whatever the database has lost."""
+        content, held = self._content(RECORDS), self._held()
+        untouched = _checksum(content) in self._checksums(RECORDS)
+        lost = {
+            font_id: font
+            for font_id, font in records_in(content.splitlines()).items()
+            if font_id not in held or (untouched and not grew_from(held[font_id], font))
+        }
+        with self._db:
+            ids = self._db.execute("SELECT id FROM fonts").fetchall()
+            broken = [row for row in ids if row[0] not in held]
+            self._db.executemany("DELETE FROM fonts WHERE id IS ?", broken)
+            rows = ((font_id, msgspec.json.encode(font)) for font_id, font in lost.items())
+            self._db.executemany("REPLACE INTO fonts VALUES (?, ?)", rows)
+            self._db.execute(
+                "UPDATE entries SET font = NULL WHERE font NOT IN (SELECT id FROM fonts)"
+            )
 
     def close(self) -> None:
         self._db.close()
@@ -101,14 +175,22 @@ class Ledger:
         try:
             yield
         except sqlite3.OperationalError as error:
+            if (
+                getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR
+            ):  # Such as a table that is gone.
+                raise self._damaged(error) from error
             raise FontsearchError(
                 f"{self.folder / DATABASE}: cannot be written ({error}); "
                 "check the folder and its free space, then run the same command again"
             ) from error
-        except sqlite3.DatabaseError as error:
-            raise FontsearchError(
-                f"{self.folder / DATABASE}: is damaged ({error}); crawl into a new folder"
-            ) from error
+        except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeError) as error:
+            raise self._damaged(error) from error
+
+    def _damaged(self, cause: object) -> FontsearchError:
+        return FontsearchError(
+            f"{self.folder / DATABASE}: is damaged ({cause}); move it away and run the same "
+            f"command, which then carries on from {RECORDS}"
+        )
 
     @contextmanager
     def _settling(self, url: str) -> Iterator[None]:
@@ -189,17 +271,42 @@ class Ledger:
                 "REPLACE INTO failures VALUES (?, ?, ?)", failure.url, msgspec.json.encode(failure)
             )
 
+    def save_page(self, page: bytes) -> Path:
+        """Keep a page for the user to look at, under a name that holds nothing of theirs."""
+        with self._reporting():
+            for name in itertools.chain(
+                [f"{PAGE}.html"], (f"{PAGE}-{number}.html" for number in itertools.count(2))
+            ):
+                known = {_checksum(page), *self._checksums(name)}
+                if not (self.folder / name).exists() or _checksum(self._content(name)) in known:
+                    break
+            self._write(name, page)
+        return self.folder / name
+
     def export(self) -> int:
         """Write the records and the failures as JSON lines. Returns the number of records."""
         with self._reporting():
-            count: int = self._db.execute("SELECT count(*) FROM fonts").fetchone()[0]
-            if count:
-                with storage.replacing(self.folder / RECORDS) as draft, draft.open("wb") as out:
-                    rows = self._db.execute("SELECT record FROM fonts ORDER BY id")
-                    out.writelines(record + b"\n" for (record,) in rows)
-        if failures := self.failures():
-            lines = msgspec.json.Encoder().encode_lines(failures)
-            storage.write_bytes(self.folder / FAILURES, lines)
-        else:
-            (self.folder / FAILURES).unlink(missing_ok=True)
-        return count
+            # A crawl takes hours, in which a list may have been edited.
+            if records := self._records():
+                self._check_replaceable(RECORDS)
+                self._write(RECORDS, records)
+            self._check_replaceable(FAILURES)
+            if failures := self.failures():
+                self._write(FAILURES, msgspec.json.Encoder().encode_lines(failures))
+            else:
+                (self.folder / FAILURES).unlink(missing_ok=True)
+        return records.count(b"\n")
+
+    def _write(self, name: str, content: bytes) -> None:
+        """Both versions are known first, so that after a kill either is still the crawl's own."""
+        versions = [content] if self._overwrite else [self._content(name), content]
+        with self._db:
+            self._db.executemany(
+                "INSERT OR IGNORE INTO written VALUES (?, ?)",
+                ((name, _checksum(each)) for each in versions),
+            )
+        storage.write_bytes(self.folder / name, content)
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()

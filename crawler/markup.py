@@ -9,18 +9,20 @@ from cssselect import HTMLTranslator, SelectorError
 from parsel import Selector
 
 from fontsearch.errors import UsageError
-from fontsearch.textfiles import MEGABYTE, read_text
+from fontsearch.textfiles import MEGABYTE, Warn, read_text
 
 
 class Markup:
     """Fields are named as in selectors.toml: `font.tags`, `listing.next` and so on."""
 
-    def __init__(self, overrides: Path | None = None) -> None:
+    def __init__(
+        self, overrides: Path | None = None, encoding: str | None = None, warn: Warn | None = None
+    ) -> None:
         bundled = files(__package__).joinpath("selectors.toml")
         self.source = str(overrides or bundled)
         self.css = _fields(tomllib.loads(bundled.read_text(encoding="utf-8")))
         if overrides:
-            self.css |= self._read(overrides)
+            self.css |= self._read(overrides, read_text(overrides, MEGABYTE, encoding, warn))
         self._paths = {field: self._translate(field) for field in self.css}
 
     def find(self, field: str, within: Selector) -> list[Selector]:
@@ -32,9 +34,9 @@ class Markup:
     def describe(self, field: str) -> str:
         return f"{field} ({' or '.join(self.css[field])})"
 
-    def _read(self, path: Path) -> dict[str, list[str]]:
+    def _read(self, path: Path, text: str) -> dict[str, list[str]]:
         try:
-            fields = _fields(tomllib.loads(read_text(path, MEGABYTE)))
+            fields = _fields(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{path}: is not TOML ({error}); correct that line") from error
         if unknown := fields.keys() - self.css.keys():

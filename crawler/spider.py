@@ -30,14 +30,24 @@ class FontSpider(Guest):
     name = "1001fonts"
 
     def __init__(
-        self, out: str | Path = "crawl", limit: str | int = 10_000, files: Any = True, **guest: Any
+        self,
+        out: str | Path = "crawl",
+        limit: str | int = 10_000,
+        files: Any = True,
+        overwrite: Any = False,
+        **guest: Any,
     ) -> None:
         super().__init__(**guest)
         if not str(limit).isdecimal() or int(limit) < 1:
             raise UsageError(f"--limit {limit}: is not a number of fonts; give 1 or more")
         with_files = str(files).lower() not in ("false", "no", "0")
-        self.ledger = Ledger(Path(out), self.start_url)
-        self.frontier = Frontier(self.ledger, self.start_url, int(limit), with_files)
+        replace = str(overwrite).lower() in ("true", "yes", "1")
+        self.ledger = Ledger(Path(out), self.start_url, replace)
+        try:
+            self.frontier = Frontier(self.ledger, self.start_url, int(limit), with_files)
+        except FontsearchError:
+            self.ledger.close()
+            raise
         self.known_at_start = len(self.frontier.collected)
         self.records = 0
         """How many fonts.jsonl holds, once the spider has closed."""
@@ -203,7 +213,7 @@ class FontSpider(Guest):
 
     def _changed(self, task: Task, page: bytes, finding: str, field: str) -> FontsearchError:
         return alarms.markup_changed(
-            task.url, page, finding, field, self.markup, self.ledger.folder
+            task.url, self.ledger.save_page(page), finding, field, self.markup
         )
 
     def _check_outcome(self) -> None:

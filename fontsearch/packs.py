@@ -5,7 +5,8 @@ The safetensors library copies what it loads, so only writing goes through it.
 
 import mmap
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.errors import FontsearchError
-from fontsearch.storage import replacing
+from fontsearch.storage import newest, replacing
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -25,38 +26,81 @@ _DTYPES = {
 
 
 def write_pack(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+    with replacing(path, mapped=True) as draft:
+        save_pack(draft, kind, version, arrays)
+
+
+def save_pack(draft: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write straight to a file that nobody reads yet. Raises OSError."""
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
+    flat, metadata = _described(kind, version, arrays)
+    # The library writes a file that only its owner can read, whatever the umask says.
+    draft.touch()
+    mode = draft.stat().st_mode
+    try:
+        save_file(flat, draft, metadata)
+        draft.chmod(mode)
+    except SafetensorError as error:
+        raise OSError(str(error)) from error
+
+
+def pack_bytes(kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    from safetensors.numpy import save
+
+    return save(*_described(kind, version, arrays))
+
+
+def _described(
+    kind: str, version: int, arrays: Mapping[str, NDArray[Any]]
+) -> tuple[Arrays, dict[str, str]]:
     flat = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    checks = {name: _checksum(array) for name, array in flat.items()}
+    about = {
+        "kind": kind,
+        "format": version,
+        "crc32": {name: _checksum(array) for name, array in flat.items()},
+        "shapes": {name: _shape_checksum(array) for name, array in flat.items()},
+    }
     # One metadata key, because the library writes several in a random order.
-    about = msgspec.json.encode({"kind": kind, "format": version, "crc32": checks}).decode()
-    with replacing(path) as draft:
-        # The library writes a file that only its owner can read, whatever the umask says.
-        draft.touch()
-        mode = draft.stat().st_mode
-        try:
-            save_file(flat, draft, {"fontsearch": about})
-            draft.chmod(mode)
-        except SafetensorError as error:
-            raise OSError(str(error)) from error
+    return flat, {"fontsearch": msgspec.json.encode(about).decode()}
+
+
+def _shape_checksum(array: NDArray[Any]) -> int:
+    return zlib.crc32(f"{array.dtype.str}{array.shape}".encode())
 
 
 def _checksum(array: NDArray[Any]) -> int:
-    layout = zlib.crc32(f"{array.dtype.str}{array.shape}".encode())
-    return zlib.crc32(array.reshape(-1).view(np.uint8).data, layout)
+    return zlib.crc32(array.reshape(-1).view(np.uint8).data, _shape_checksum(array))
+
+
+def _mapped(path: Path) -> mmap.mmap:
+    while True:
+        place = newest(path)
+        try:
+            with place.open("rb") as file:
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError:
+            if newest(path) == place:  # Otherwise a writer moved it just now.
+                raise
 
 
 class Pack:
     """A pack opened for reading. It stays valid when its file is replaced."""
 
-    def __init__(self, path: Path, kind: str, version: int, remedy: str) -> None:
-        """`remedy` tells the user what to do about damage, such as "install fontsearch again"."""
+    repair: "Callable[[], Pack] | None" = None
+    """Set where a pack can be made again: it gives the twin that answers for damaged parts."""
+
+    def __init__(
+        self, path: Path, kind: str, version: int, remedy: str, content: bytes | None = None
+    ) -> None:
+        """`remedy` tells the user what to do about damage, such as "install fontsearch again".
+
+        Given its `content`, a pack leaves the file alone.
+        """
         self.path, self._kind, self._remedy = path, kind, remedy
         try:
-            with path.open("rb") as file:
-                self._bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._bytes = _mapped(path) if content is None else content
             self._start = 8 + int.from_bytes(self._bytes[:8], "little")
             if self._start > len(self._bytes):
                 raise self.damaged()
@@ -68,6 +112,7 @@ class Pack:
                     f"fontsearch reads ({version}); upgrade fontsearch"
                 )
             self._checks: dict[str, int] = about["crc32"]
+            self._shapes: dict[str, int] = dict(about.get("shapes", {}))
             end = max(entry["data_offsets"][1] for entry in self._header.values())
             whole = self._start + end == len(self._bytes) and set(self._checks) == set(self._header)
             if about["kind"] != kind or not whole:
@@ -80,24 +125,36 @@ class Pack:
     def damaged(self) -> FontsearchError:
         return FontsearchError(f"{self.path}: this {self._kind} is damaged; {self._remedy}")
 
+    def repaired(self) -> "Pack":
+        """For a reader that has met damage: a sound twin, or else the error is raised."""
+        if self.repair is None:
+            raise self.damaged()
+        return self.repair()
+
+    def check(self) -> None:
+        """Raise if any array is damaged."""
+        for name in self._header:
+            self[name]
+
     def __contains__(self, name: str) -> bool:
         return name in self._header
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         """The array, checked in full (about a millisecond a megabyte), so keep the result."""
         array = self.unchecked(name)
-        if _checksum(array) != self._checks[name]:
-            raise self.damaged()
-        return array
+        return array if _checksum(array) == self._checks[name] else self.repaired()[name]
 
     def unchecked(self, name: str) -> NDArray[Any]:
         """The array with no page touched, for large ones that are read a row at a time."""
-        try:
+        with suppress(ValueError, LookupError, TypeError):
             entry = self._header[name]
             start = self._start + entry["data_offsets"][0]
-            return np.ndarray(entry["shape"], _DTYPES[entry["dtype"]], self._bytes, start)
-        except (ValueError, LookupError, TypeError) as error:
-            raise self.damaged() from error
+            array: NDArray[Any] = np.ndarray(
+                entry["shape"], _DTYPES[entry["dtype"]], self._bytes, start
+            )
+            if self._shapes.get(name) in (None, _shape_checksum(array)):
+                return array
+        return self.repaired().unchecked(name)
 
 
 def json_array(value: object) -> NDArray[np.uint8]:
@@ -119,7 +176,7 @@ class Blobs:
     """A list of byte strings in a pack. Each is checked as it is read, so opening costs nothing."""
 
     def __init__(self, pack: Pack, name: str) -> None:
-        self._pack = pack
+        self._pack, self._name = pack, name
         self._bytes = pack.unchecked(name).data
         self._starts = pack.unchecked(f"{name}.starts")
         self._checks = pack.unchecked(f"{name}.crc32")
@@ -131,5 +188,5 @@ class Blobs:
         check = self._checks.item(position)
         blob = self._bytes[self._starts.item(position) : self._starts.item(position + 1)]
         if zlib.crc32(blob) != check:
-            raise self._pack.damaged()
+            return Blobs(self._pack.repaired(), self._name)[position]
         return blob

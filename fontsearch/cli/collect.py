@@ -14,7 +14,7 @@ import typer
 
 from fontsearch import storage
 from fontsearch.cli.console import note, printable
-from fontsearch.cli.options import IndexOption
+from fontsearch.cli.options import Encoding, IndexOption, Overwrite
 from fontsearch.cli.search import open_index
 from fontsearch.errors import FontsearchError, NoFontsError, UsageError
 from fontsearch.records import Font
@@ -50,6 +50,8 @@ def crawl(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="HOST", help="Another host that may be visited.")
     ] = None,
+    encoding: Encoding = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Collect fonts and their tags from 1001 Fonts. Run it again to carry on."""
     if start_url is None:
@@ -58,6 +60,7 @@ def crawl(
         "start_url": start_url,
         "delay": delay,
         "selectors": selectors,
+        "encoding": encoding,
         "allow_hosts": allow_host or [],
         "notify": note,
     }
@@ -66,14 +69,15 @@ def crawl(
         return
     site = re.sub(r"[^\w.-]", "_", _crawler("addresses").host_of(start_url))
     folder = out or storage.home() / "crawls" / site
+    _check_searchable(out, overwrite)
     with _progress() as show:
         spider = _crawler("running").crawl(
-            show, out=folder, limit=limit, files=not no_files, **options
+            show, out=folder, limit=limit, files=not no_files, overwrite=overwrite, **options
         )
     _summarise(spider, folder)
     try:
         if spider.records:
-            _make_searchable(folder, into_library=out is None)
+            _make_searchable(folder, into_library=out is None, overwrite=overwrite)
     except FontsearchError as error:
         if not spider.error:
             raise
@@ -142,7 +146,18 @@ def _summarise(spider: Any, folder: Path) -> None:
     )
 
 
-def _make_searchable(folder: Path, into_library: bool) -> None:
+def _check_searchable(out: Path | None, overwrite: bool) -> None:
+    """The index is written last, hours later perhaps, so what would stop it is looked for now."""
+    from fontsearch.indexing.build import check_out
+    from fontsearch.indexing.library import check_library
+
+    if out:
+        check_out(out, overwrite)
+    else:
+        check_library(overwrite)
+
+
+def _make_searchable(folder: Path, into_library: bool, overwrite: bool) -> None:
     from fontsearch.cli.indexing import terminal_listener
     from fontsearch.indexing.build import build_index
     from fontsearch.indexing.library import add_sources
@@ -153,9 +168,9 @@ def _make_searchable(folder: Path, into_library: bool) -> None:
     try:
         with terminal_listener() as listener:
             if into_library:
-                tally = add_sources([records], listener=listener)
+                tally = add_sources([records], overwrite=overwrite, listener=listener)
             else:
-                tally = build_index([records], folder, listener=listener)
+                tally = build_index([records], folder, overwrite=overwrite, listener=listener)
     except NoFontsError as error:
         # Nothing broke: the few fonts so far were all excluded, which is no fault of the crawl.
         note(f"Not searchable yet: {error}")
@@ -174,6 +189,7 @@ def download(
         typer.Option(metavar="DIR", help="Put the files and licences here, not in the library."),
     ] = None,
     index: IndexOption = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Fetch fonts from their addresses into the library, or into a folder."""
     from fontsearch.fontfiles.fetch import hand_over
@@ -183,7 +199,7 @@ def download(
     catalogue = open_index(index)
     wanted = list({font.id: font for font in map(catalogue.find, fonts)}.values())
     if out:
-        results = _each(wanted, lambda font: hand_over(font, out, note))
+        results = _each(wanted, lambda font: hand_over(font, out, note, overwrite))
     else:
         results = _into_library(wanted)
     for font in filter(None, results):
@@ -202,7 +218,7 @@ def download_fonts(fonts: Sequence[Font]) -> list[Font]:
 
 def _into_library(fonts: Sequence[Font]) -> list[Font | None]:
     from fontsearch.fontfiles import fetch
-    from fontsearch.indexing.layout import FONTS_FOLDER
+    from fontsearch.indexing import copies
     from fontsearch.indexing.library import keep_downloads
 
     fetched: list[Font] = []
@@ -210,11 +226,12 @@ def _into_library(fonts: Sequence[Font]) -> list[Font | None]:
     def bring(font: Font) -> Font:
         if _is_whole(font):
             return font
-        fetched.append(fetch.download(font, storage.home() / FONTS_FOLDER, note))
+        fetched.append(fetch.download(font, copies.folder(), note))
         return fetched[-1]
 
     try:
-        return _each(fonts, bring)
+        with copies.noting():
+            return _each(fonts, bring)
     finally:
         if fetched:
             keep_downloads(fetched)

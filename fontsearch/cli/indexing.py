@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontsearch.cli.console import note, print_json, printable
-from fontsearch.cli.options import IndexOption, Json
+from fontsearch.cli.options import Encoding, IndexOption, Json, Overwrite
 from fontsearch.cli.search import open_index
 from fontsearch.cli.tables import print_table
 from fontsearch.errors import UsageError
@@ -71,6 +71,8 @@ def index(
     rules: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Other lists of excluded tags.")
     ] = None,
+    encoding: Encoding = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Make fonts searchable, from tag tables or from the font files themselves."""
     if not sources and not system:
@@ -82,7 +84,15 @@ def index(
 
     build = partial(build_index, out=out) if out else add_sources
     with terminal_listener() as listener:
-        tally = build(sources or [], system=system, vectors=vectors, rules=rules, listener=listener)
+        tally = build(
+            sources or [],
+            system=system,
+            vectors=vectors,
+            rules=rules,
+            encoding=encoding,
+            overwrite=overwrite,
+            listener=listener,
+        )
     taken = [(f"dropped: {step.name}", step.fonts, step.tags) for step in tally.exclusions]
     first, last = ((step.name, step.fonts, step.tags) for step in (tally.read, tally.kept))
     print_table(["", "Fonts", "Tags"], [first, *taken, last])
@@ -91,7 +101,10 @@ def index(
 
 @commands.command()
 def sources(
-    remove: Annotated[str | None, typer.Option(metavar="NAME", help="Remove this source.")] = None,
+    remove: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Remove the source with this name, or from this place."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """List what was added to the library, or remove it."""
@@ -100,8 +113,8 @@ def sources(
     if remove is not None:
         from fontsearch.indexing.library import remove_source
 
-        remove_source(remove)
-        note(f"removed {remove}")
+        place = remove_source(remove)
+        note(f"removed {remove}" if place == remove else f"removed {remove} ({place})")
         return
     files = shelf.stored()
     rows = [(each.name, len(each.fonts), each.location) for each in shelf.read_sources(files)]
@@ -119,10 +132,12 @@ def sources(
 def export(
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .json, .jsonl or .csv file.")],
     index: IndexOption = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the fonts of an index to a file that `index` reads back."""
-    from fontsearch.indexing.export import export_fonts
+    from fontsearch.indexing.export import check_export, export_fonts
 
+    check_export(out, overwrite)
     opened = open_index(index)
-    export_fonts(opened, opened.form_tags, out)
+    export_fonts(opened, opened.form_tags, out, overwrite)
     note(f"wrote {len(opened):,} fonts to {out}")

@@ -1,13 +1,18 @@
 """Build a self-contained index folder."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
-from fontsearch.errors import NoFontsError, UsageError
-from fontsearch.indexing import layout
+from fontsearch import outputs, storage
+from fontsearch.errors import FontsearchError, NoFontsError, UsageError
+from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.folders import is_readable_name
+from fontsearch.fontfiles.store import store_font
+from fontsearch.indexing import layout, shelf
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.exclusions import Tally
 from fontsearch.indexing.joining import across_sources
@@ -16,8 +21,13 @@ from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sources import read_files, read_source, system_font_paths
 from fontsearch.packs import write_pack
 from fontsearch.records import Font
-from fontsearch.storage import sweep_drafts
+from fontsearch.textfiles import read_bytes
 from fontsearch.words import Vectors
+
+_MARKS = {
+    layout.INDEX_FILE: re.compile(rb'.{8}\{"__metadata__":\{"fontsearch"', re.DOTALL),
+    layout.READ_CACHE: re.compile(rb'\{"key":"[0-9a-f]{32}","faces"'),
+}
 
 
 def build_index(
@@ -27,16 +37,47 @@ def build_index(
     system: bool = False,
     vectors: Path | None = None,
     rules: Path | None = None,
+    encoding: str | None = None,
+    overwrite: bool = False,
     listener: Listener | None = None,
 ) -> Tally:
-    """Index `sources`, and the installed fonts if `system`, replacing any index in `out`."""
-    listener, out = listener or Listener(), out.resolve()
-    settings = Settings(Vectors.open(vectors) if vectors else None, Rules.open(rules))
+    """Index `sources`, and the installed fonts if `system`, replacing any index in `out`.
+
+    `encoding` is that of the tables and the rules.
+    """
+    listener, out = listener or Listener(), storage.resolved(out)
+    check_out(out, overwrite)
+    settings = Settings(
+        Vectors.open(vectors) if vectors else None,
+        Rules.open(rules, encoding) if rules else Rules.open(),
+    )
     with writing_to(out):
-        read = [read_source(source, out, listener) for source in sources]
+        read = [read_place(source, out, listener, encoding) for source in sources]
         if system:
-            read.append(read_files(system_font_paths(), out, listener))
+            read.append(read_installed(out, listener, copy=True))
         return write_index(across_sources(read), out, settings, ", ".join(map(str, sources)))
+
+
+def read_place(source: Path, folder: Path, listener: Listener, encoding: str | None) -> list[Font]:
+    # Opening a pipe waits for a writer. A font's reader skips such a file by itself.
+    special = source.exists() and not (source.is_file() or source.is_dir())
+    if special and not is_readable_name(source.name):
+        raise FontsearchError(f"{source}: is not a plain file; save its content to one")
+    return _with_storable_paths(read_source(source, folder, listener, encoding), folder)
+
+
+def read_installed(folder: Path, listener: Listener, copy: bool) -> list[Font]:
+    return _with_storable_paths(read_files(system_font_paths(), folder, listener, copy), folder)
+
+
+def _with_storable_paths(fonts: list[Font], folder: Path) -> list[Font]:
+    """JSON cannot hold a name that is not UTF-8, so such a file is copied wherever it lies."""
+    for file in (file for font in fonts for file in font.files):
+        stated = (file.path or "").removeprefix(str(folder))
+        if file.path and storage.storable(stated) != stated:
+            data = read_bytes(Path(file.path), FILE_LIMIT)
+            file.path = str(store_font(data, folder / layout.FONTS_FOLDER))
+    return fonts
 
 
 def write_index(fonts: list[Font], out: Path, settings: Settings, name: str) -> Tally:
@@ -58,12 +99,31 @@ def require_fonts(tally: Tally, name: str) -> None:
         )
 
 
+def check_out(out: Path, overwrite: bool) -> None:
+    """Refuse a folder in which an index of its own would take the place of something else."""
+    if storage.resolved(out) == storage.home() and shelf.stored():
+        raise UsageError(f"{out}: is the library; leave out --out, or name another folder")
+    check_folder(out, overwrite)
+
+
+def check_folder(folder: Path, overwrite: bool) -> None:
+    """Refuse to lose a person's file that has the name of one of an index's."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder}: is a file; name a folder")
+    # Where an index was written before, a file without its mark is only damaged.
+    overwrite = overwrite or (folder / layout.LOCK_FILE).exists()
+    unmarked = (name for name, mark in _MARKS.items() if not storage.begins(folder / name, mark))
+    outputs.check_replaceable((folder / name for name in unmarked), overwrite)
+
+
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
     """One writer at a time. A second one waits its turn."""
-    if folder.is_file():
-        raise UsageError(f"{folder}: is a file; name a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / layout.LOCK_FILE):
-        sweep_drafts(folder)
+    lock = FileLock(folder / layout.LOCK_FILE)
+    with storage.reporting(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        held = lock.acquire()
+    with held:
+        for place in (folder, folder / layout.FONTS_FOLDER):
+            storage.sweep_drafts(place)
         yield

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fontsearch.packs import Pack
 from fontsearch.records import Font
+from fontsearch.storage import bundled, newest
 from fontsearch.tags import origin_of, weights_of
 
 KIND, FORMAT = "index", 1
@@ -34,8 +35,20 @@ class About(msgspec.Struct):
     """What a library's index was built from."""
 
 
-def open_pack(folder: Path) -> Pack:
-    return Pack(folder / INDEX_FILE, KIND, FORMAT, "build it again with `fontsearch index`")
+def holds_index(folder: Path) -> bool:
+    # A writer may move a generation to the plain name between the two looks.
+    return newest(folder / INDEX_FILE).is_file() or (folder / INDEX_FILE).is_file()
+
+
+def open_pack(folder: Path, content: bytes | None = None) -> Pack:
+    remedy = f"build it again with `fontsearch index SOURCE --out {folder}`"
+    if folder == bundled(""):
+        remedy = "install fontsearch again"
+    return Pack(folder / INDEX_FILE, KIND, FORMAT, remedy, content)
+
+
+def read_about(pack: Pack) -> About:
+    return msgspec.json.decode(pack["about"].data, type=About)
 
 
 def relative_to(folder: Path, font: Font) -> Font:

@@ -3,26 +3,36 @@
 Each source is a file of records. The index is made from them, and can always be made again.
 """
 
+import os
+import re
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from itertools import chain, count
 from pathlib import Path
 from textwrap import shorten
 
 import msgspec
 
-from fontsearch import storage
+from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import layout, shelf
+from fontsearch.indexing import copies, inventory, layout, shelf
 from fontsearch.indexing.arrays import Settings, index_arrays
-from fontsearch.indexing.build import require_fonts, writing_to
+from fontsearch.indexing.build import (
+    check_folder,
+    read_installed,
+    read_place,
+    require_fonts,
+    writing_to,
+)
 from fontsearch.indexing.exclusions import Tally, apply_exclusions
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.shelf import SETTINGS, Source
-from fontsearch.indexing.sources import read_files, read_source, system_font_paths, with_looks
-from fontsearch.packs import Blobs, Pack, write_pack
+from fontsearch.indexing.sources import with_looks
+from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack, write_pack
 from fontsearch.records import Font
 from fontsearch.tags import comparable, family_key, slug
 from fontsearch.words import Vectors
@@ -37,19 +47,24 @@ def add_sources(
     system: bool = False,
     vectors: Path | None = None,
     rules: Path | None = None,
+    encoding: str | None = None,
+    overwrite: bool = False,
     listener: Listener | None = None,
 ) -> Tally:
     """Adding a place again replaces what it gave before. The tally is of these sources alone."""
     listener, home = listener or Listener(), storage.home()
-    with writing_to(home):
-        files = shelf.stored()
+    with _changing(overwrite) as files:
+        wanted = {shelf.VECTORS: vectors, shelf.RULES: rules}
+        in_the_way = (name for name, given in wanted.items() if given and name not in files)
+        outputs.check_replaceable((shelf.folder() / name for name in in_the_way), overwrite)
         settings = Settings(
             Vectors.open(vectors) if vectors else _stored_vectors(files),
-            Rules.open(rules or files.get(shelf.RULES)),
+            Rules.open(rules, encoding) if rules else Rules.open(files.get(shelf.RULES)),
         )
-        read = {_location(path): read_source(path, home, listener) for path in sources}
-        if system:
-            read[SYSTEM] = read_files(system_font_paths(), home, listener, copy=False)
+        with copies.noting():
+            read = {_location(path): read_place(path, home, listener, encoding) for path in sources}
+            if system:
+                read[SYSTEM] = read_installed(home, listener, copy=False)
         known = settings.own_vectors or Vectors.open()
         present = {source.location: source for source in shelf.read_sources(files)}
         # A table of one or two tags a font is still of use, if the library knows those fonts.
@@ -59,59 +74,96 @@ def add_sources(
         joined = across_sources([*namesakes, *read.values()])
         tally = apply_exclusions(joined, settings.rules, lambda t: known.mean(t) is not None).tally
         require_fonts(tally, ", ".join(map(str, sources)))
-        taken = {source.name for source in present.values()} | {*SETTINGS, DOWNLOADS, SYSTEM}
-        added = []
+        added: list[Source] = []
         for location, fonts in read.items():
-            name = present[location].name if location in present else _free_name(location, taken)
             before = present[location].fonts if location in present else []
             if gone := sorted({font.name for font in before} - {font.name for font in fonts}):
                 listener.warn(
                     f"{location}: no longer holds {shorten(', '.join(gone), 200)}; removed"
                 )
-            added.append(Source(name=name, location=location, added=time.time(), fonts=fonts))
-        _commit(files, added, settings, new_vectors=bool(vectors), new_rules=rules)
+            added.append(_source(location, fonts, [*present.values(), *added]))
+        _commit(files, added, settings, new_vectors=bool(vectors), new_rules=bool(rules))
     return tally
 
 
 def keep_downloads(fonts: Sequence[Font], listener: Listener | None = None) -> None:
     """Record fonts whose files were just stored in the library's fonts folder."""
-    with writing_to(storage.home()):
-        files = shelf.stored()
-        name = f"{DOWNLOADS}.json"
-        earlier = shelf.read_source(files[name]).fonts if name in files else []
+    with _changing() as files:
+        sources = shelf.read_sources(files)
+        earlier = [font for each in sources if each.location == DOWNLOADS for font in each.fonts]
         seen = with_looks(list(fonts), storage.home(), listener or Listener())
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
-        source = Source(name=DOWNLOADS, location=DOWNLOADS, added=time.time(), fonts=kept)
-        _commit(files, [source], _stored_settings(files))
+        _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
 
 
-def remove_source(name: str) -> None:
-    """Forget a source, and delete the library's copies of its fonts. Originals are left alone."""
-    with writing_to(storage.home()):
-        files = shelf.stored()
-        spellings = SETTINGS.get(name), f"{slug(name)}.json", f"{slug(Path(name).stem)}.json"
-        removed = next((files.pop(each) for each in spellings if each in files), None)
-        if removed is None:
-            names = ", ".join(path.stem for path in files.values()) or "none"
-            raise FontsearchError(f"{name}: is not a source of the library (its sources: {names})")
+def remove_source(name: str) -> str:
+    """Forget the source with this listed name or, failing that, from this very place.
+
+    The library's copies of its fonts are deleted, and nothing else. Returns where it came from.
+    """
+    _named(name, shelf.stored())  # A wrong name should not so much as create the folder.
+    with _changing() as files:
+        removed = files.pop(_named(name, files))
+        source = _readable(removed)
+        listed = copies.made()
         try:
-            fonts = shelf.read_source(removed).fonts if name not in SETTINGS else []
-        except FontsearchError:  # Removing a damaged source is the way to mend the library.
-            fonts = []
-        removed.unlink()
-        _commit(files, [], _stored_settings(files))
-        in_use = _font_paths(
-            [font for source in shelf.read_sources(files) for font in source.fonts]
-        )
-        for path in _font_paths(fonts) - in_use:
-            if path.parent == storage.home() / layout.FONTS_FOLDER:
-                path.unlink(missing_ok=True)
+            others, settings = shelf.read_sources(files), _stored_settings(files)
+        except FontsearchError:
+            # Removal is how a library is mended, so a second damaged file must not prevent it.
+            unused = set()
+        else:
+            unused = copies.paths_of(source.fonts if source else [])
+            unused -= copies.paths_of(font for each in others for font in each.fonts)
+            if files:
+                # The index comes first, so that on a full disk the source is still there.
+                _write_index(storage.home(), _arrays(others, settings, shelf.stamp(files)))
+        with storage.reporting(removed):
+            removed.unlink()
+        if not files:
+            storage.discard(storage.home() / layout.INDEX_FILE)
+        copies.delete(unused, listed)
+        with suppress(storage.WriteError):
+            inventory.write(each for each in listed if (storage.home() / each).exists())
+    return source.location if source else str(removed)
 
 
-def rebuild() -> None:
+def sound_index() -> Pack:
+    """The library's index, made again if it is stale or damaged anywhere.
+
+    Where the library cannot be written it goes into the user's cache, or else stays in memory.
+    """
+
+    @cache
+    def arrays(stamp: str) -> Arrays:
+        return _arrays(shelf.read_sources(files), _stored_settings(files), stamp)
+
+    for place in shelf.index_folders():
+        with suppress(storage.WriteError), writing_to(place):
+            files = shelf.stored()
+            # Another run may have made it while this one waited.
+            if pack := shelf.current_index(place, files):
+                with suppress(FontsearchError):
+                    pack.check()
+                    return pack
+            _write_index(place, arrays(shelf.stamp(files)))
+            return layout.open_pack(place)
+    files = shelf.stored()
+    content = pack_bytes(layout.KIND, layout.FORMAT, arrays(shelf.stamp(files)))
+    return layout.open_pack(storage.home(), content)
+
+
+def check_library(overwrite: bool) -> None:
+    """Refuse to start a library where its index would take the place of a person's file."""
+    check_folder(storage.home(), overwrite or bool(shelf.stored()))
+
+
+@contextmanager
+def _changing(overwrite: bool = False) -> Iterator[dict[str, Path]]:
+    """Hold the library's lock, and give its files."""
+    check_library(overwrite)
     with writing_to(storage.home()):
-        files = shelf.stored()
-        _commit(files, [], _stored_settings(files))
+        storage.sweep_drafts(shelf.folder())
+        yield shelf.stored()
 
 
 def _commit(
@@ -119,7 +171,7 @@ def _commit(
     added: list[Source],
     settings: Settings,
     new_vectors: bool = False,
-    new_rules: Path | None = None,
+    new_rules: bool = False,
 ) -> None:
     """Write every file as a draft first, so that a full disk changes nothing.
 
@@ -127,11 +179,8 @@ def _commit(
     """
     home, replaced = storage.home(), {f"{source.name}.json" for source in added}
     older = shelf.read_sources({name: path for name, path in files.items() if name not in replaced})
-    if not files and not added:
-        (home / layout.INDEX_FILE).unlink(missing_ok=True)
-        return
     with ExitStack() as drafts:
-        index = drafts.enter_context(storage.replacing(home / layout.INDEX_FILE))
+        index = drafts.enter_context(storage.replacing(home / layout.INDEX_FILE, mapped=True))
         written = dict(files)
 
         def draft(name: str) -> Path:
@@ -144,12 +193,21 @@ def _commit(
             draft(f"{source.name}.json").write_bytes(content)
         if new_vectors and settings.own_vectors:
             arrays = settings.own_vectors.arrays()
-            write_pack(draft(shelf.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
+            save_pack(draft(shelf.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
         if new_rules:
-            draft(shelf.RULES).write_bytes(new_rules.read_bytes())
-        fonts = _with_catalogue([source.fonts for source in older + added], settings.rules)
-        arrays, _ = index_arrays(fonts, settings, home, shelf.stamp(written))
-        write_pack(index, layout.KIND, layout.FORMAT, arrays)
+            draft(shelf.RULES).write_bytes(_as_toml(settings.rules))
+        arrays = _arrays(older + added, settings, shelf.stamp(written))
+        save_pack(index, layout.KIND, layout.FORMAT, arrays)
+        copies.note(shelf.folder() / name for name in written.keys() - files.keys())
+
+
+def _arrays(sources: list[Source], settings: Settings, stamp: str) -> Arrays:
+    fonts = _with_catalogue([source.fonts for source in sources], settings.rules)
+    return index_arrays(fonts, settings, storage.home(), stamp)[0]
+
+
+def _write_index(place: Path, arrays: Arrays) -> None:
+    write_pack(place / layout.INDEX_FILE, layout.KIND, layout.FORMAT, arrays)
 
 
 def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
@@ -172,10 +230,12 @@ def _catalogue() -> list[Font]:
 
 
 def _stored_vectors(files: Mapping[str, Path]) -> Vectors | None:
-    if shelf.VECTORS not in files:
+    if (path := files.get(shelf.VECTORS)) is None:
         return None
     remedy = "run `fontsearch sources --remove vectors`"
-    pack = Pack(files[shelf.VECTORS], vector_packs.KIND, vector_packs.FORMAT, remedy)
+    # Read and not mapped, because Windows could neither replace nor remove a mapped file.
+    pack = Pack(path, vector_packs.KIND, vector_packs.FORMAT, remedy, path.read_bytes())
+    pack.check()
     return Vectors.from_pack(pack)
 
 
@@ -183,22 +243,58 @@ def _stored_settings(files: Mapping[str, Path]) -> Settings:
     return Settings(_stored_vectors(files), Rules.open(files.get(shelf.RULES)))
 
 
+def _as_toml(rules: Rules) -> bytes:
+    """The lists as they were understood, so that opening them again needs no `--encoding`."""
+    lists = {b"unreadable": rules.unreadable, b"form": rules.form}
+    # A JSON list of strings is TOML too, but for a raw DEL.
+    lines = (b"%s = %s\n" % (key, msgspec.json.encode(sorted(tags))) for key, tags in lists.items())
+    return b"".join(lines).replace(b"\x7f", b"\\u007f")
+
+
 def _location(path: Path) -> str:
     """A crawl is the same source whether its folder or its file of records is named."""
-    path = path.resolve()
-    return str(path.parent if path.name == layout.CRAWL_FILE else path)
+    path = storage.resolved(path)
+    return storage.storable(str(path.parent if path.name == layout.CRAWL_FILE else path))
 
 
-def _free_name(location: str, taken: set[str]) -> str:
-    if location == SYSTEM:
-        return SYSTEM
+def _source(location: str, fonts: list[Font], others: list[Source]) -> Source:
+    """A place keeps its name, and comes after every other whatever the clock says."""
+    name = next((each.name for each in others if each.location == location), None)
+    added = max([time.time(), *(each.added + 0.001 for each in others)])
+    return Source(
+        name=name or _free_name(location, others), location=location, added=added, fonts=fonts
+    )
+
+
+def _free_name(location: str, others: list[Source]) -> str:
+    taken = {each.name for each in others} | {*SETTINGS, DOWNLOADS, SYSTEM} - {location}
     path = Path(location)
-    stem = slug(path.name if path.is_dir() else path.stem)[:60].rstrip("-")
-    numbered = (f"{stem}-{number}" for number in range(2, len(taken) + 3))
-    name = stem if stem not in taken else next(each for each in numbered if each not in taken)
-    taken.add(name)
-    return name
+    legible = re.sub(r"\\udc..", " ", path.name if path.is_dir() else path.stem)
+    stem = slug(legible)[:60].rstrip("-")
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(
+        name
+        for name in names
+        if name not in taken and not os.path.lexists(shelf.folder() / f"{name}.json")
+    )
 
 
-def _font_paths(fonts: list[Font]) -> set[Path]:
-    return {Path(file.path) for font in fonts for file in font.files if file.path}
+def _readable(path: Path) -> Source | None:
+    with suppress(FontsearchError):
+        return shelf.read_source(path) if path.suffix == ".json" else None
+    return None
+
+
+def _named(name: str, files: Mapping[str, Path]) -> str:
+    """The key in `files` of what the user named."""
+    listed = {path.stem: key for key, path in files.items()}
+    if name in listed:
+        return listed[name]
+    place = _location(Path(name)) if name else None
+    for key, path in files.items():
+        if (source := _readable(path)) and source.location == place:
+            return key
+    raise FontsearchError(
+        f"{name}: is not a source of the library; give one of the names or places that "
+        f"`fontsearch sources` lists ({', '.join(listed) or 'none'})"
+    )

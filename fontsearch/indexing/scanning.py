@@ -43,23 +43,27 @@ def scan_files(
 ) -> dict[Path, Scan]:
     """`folder` takes the cache and, unless `copy` is off, copies of fonts from outside it."""
     cache_path = folder / layout.READ_CACHE
-    cache = _read_cache(cache_path)
+    cache = _read_cache(cache_path, folder)
     model = hashlib.sha256(MODEL.read_bytes()).hexdigest()
     keys = {path: _key(path, f"{CACHE_FORMAT} {model} {copy}") for path in paths}
     changed = [(path, key) for path, key in keys.items() if key not in cache]
     if changed:
-        write_bytes(cache_path, b"".join(map(_line, cache.values())))
+        write_bytes(cache_path, b"".join(_line(scan, folder) for scan in cache.values()))
         with cache_path.open("ab") as log:
             for done, scan in enumerate(_scan_all(changed, folder, copy), 1):
                 cache[scan.key] = scan
                 if scan.faces:
-                    log.write(_line(scan))
+                    log.write(_line(scan, folder))
                 progress(done, len(changed))
     return {path: cache[key] for path, key in keys.items()}
 
 
-def _line(scan: Scan) -> bytes:
-    return msgspec.json.encode(scan) + b"\n"
+def _line(scan: Scan, folder: Path) -> bytes:
+    faces = [layout.relative_to(folder, face) for face in scan.faces]
+    try:
+        return msgspec.json.encode(replace(scan, faces=faces)) + b"\n"
+    except UnicodeEncodeError:  # A name that JSON cannot hold only means reading that font again.
+        return b""
 
 
 def _key(path: Path, method: str) -> str:
@@ -71,13 +75,14 @@ def _key(path: Path, method: str) -> str:
     return hashlib.sha256(os.fsencode("\n".join(facts))).hexdigest()[:32]
 
 
-def _read_cache(path: Path) -> dict[str, Scan]:
+def _read_cache(path: Path, folder: Path) -> dict[str, Scan]:
     scans = {}
     for line in path.read_bytes().splitlines() if path.exists() else ():
         # A killed run may leave half a line, which only means reading that font again.
         with suppress(msgspec.DecodeError, UnicodeError):
             scan = msgspec.json.decode(line, type=Scan)
-            if all(Path(face.files[0].path or "").is_file() for face in scan.faces):
+            faces = [layout.anchor_to(folder, face) for face in scan.faces]
+            if all(Path(face.files[0].path or "").is_file() for face in faces):
                 scans[scan.key] = scan
     return scans
 

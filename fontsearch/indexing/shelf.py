@@ -1,19 +1,25 @@
 """Where the user's library keeps its sources, and whether its index still reflects them."""
 
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import layout
+from fontsearch.indexing import inventory, layout
+from fontsearch.packs import Pack
 from fontsearch.records import Font
 
 CATALOGUE = storage.bundled("")
 VECTORS, RULES = "vectors.safetensors", "rules.toml"
 SETTINGS = {"vectors": VECTORS, "rules": RULES}
 FORMAT = 1
+
+_SOURCE = re.compile(rb'\{\s*"format":\s*\d+,\s*"name":\s*"[^"]*",\s*"location":')
 
 
 class Source(msgspec.Struct, kw_only=True):
@@ -34,9 +40,56 @@ def folder() -> Path:
 
 
 def stored() -> dict[str, Path]:
-    """The files of the sources, and of the user's vectors and rules, by name."""
-    paths = sorted(folder().iterdir()) if folder().is_dir() else []
-    return {path.name: path for path in paths if not path.name.startswith(".")}
+    """The files of the sources, and of the user's vectors and rules, by name.
+
+    The folder may hold the user's own files too, which are none of the library's business.
+    """
+    place = folder()
+    paths = {
+        path.name: path
+        for path in (sorted(place.iterdir()) if place.is_dir() else ())
+        if (path.suffix == ".json" or path.name in SETTINGS.values())
+        and not path.name.startswith(".")
+        and path.is_file()
+    }
+    ours = {name for name, path in paths.items() if storage.begins(path, _SOURCE)}
+    if len(ours) < len(paths):
+        made = inventory.read()
+        ours |= (
+            _in_use_without_inventory(paths, has_sources=bool(ours))
+            if made is None
+            else {name for name, path in paths.items() if inventory.entry(path) in made}
+        )
+    return {name: path for name, path in paths.items() if name in ours}
+
+
+def _in_use_without_inventory(paths: Mapping[str, Path], has_sources: bool) -> set[str]:
+    """Release 0.1.0 kept none, but its index names the files that it was built from."""
+    used = set(SETTINGS.values()) if has_sources else set()
+    with suppress(FontsearchError):
+        built_from = layout.read_about(layout.open_pack(storage.home())).stamp
+        used |= {name for name in paths if f"({name!a}," in built_from}
+    return used
+
+
+def index_folders() -> Iterator[Path]:
+    """Where the index may lie: in the library or, if that cannot be written, in the cache."""
+    yield storage.home()
+    import hashlib
+
+    from platformdirs import user_cache_path
+
+    key = hashlib.sha256(os.fsencode(storage.home())).hexdigest()[:24]
+    yield user_cache_path("fontsearch", appauthor=False) / "libraries-v1" / key
+
+
+def current_index(place: Path, files: Mapping[str, Path]) -> Pack | None:
+    """The index in `place`, if it opens and was built from these files as they are now."""
+    with suppress(FontsearchError, FileNotFoundError):
+        pack = layout.open_pack(place)
+        if layout.read_about(pack).stamp == stamp(files):
+            return pack
+    return None
 
 
 def stamp(files: Mapping[str, Path]) -> str:
@@ -61,6 +114,7 @@ def read_source(path: Path) -> Source:
         raise FontsearchError(
             f"{path}: is damaged; run `fontsearch sources --remove {path.stem}` and add it again"
         ) from error
+    source.name = storage.storable(path.stem)
     for font in source.fonts:
         layout.anchor_to(storage.home(), font)
     return source

@@ -1,52 +1,52 @@
 """An index file opened for reading: its records, and which entry is which style of which font."""
 
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
 
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing import layout, shelf
-from fontsearch.packs import Blobs
+from fontsearch.packs import Blobs, Pack
 from fontsearch.records import Font, FontFile
-from fontsearch.storage import home
+from fontsearch.storage import home, resolved
 
 _DECODER = msgspec.json.Decoder(Font)
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.pack = layout.open_pack(folder)
-        self.about = msgspec.json.decode(self.pack["about"].data, type=layout.About)
-        self._records = Blobs(self.pack, "fonts")
-        self.families = self.pack["entries.family"]
-        self._styles = self.pack["entries.style"]
+    def __init__(self, folder: Path, pack: Pack) -> None:
+        """The records' paths are relative to `folder`."""
+        self.folder, self.pack = folder, pack
+        self.about = layout.read_about(pack)
+        self._records = Blobs(pack, "fonts")
+        self.families = pack["entries.family"]
+        self._styles = pack["entries.style"]
 
     @classmethod
     def of_folder(cls, folder: Path) -> "Store":
-        if folder.name == layout.INDEX_FILE and folder.is_file():
+        if folder.name == layout.INDEX_FILE and not folder.is_dir():
             folder = folder.parent
-        if not (folder / layout.INDEX_FILE).is_file():
+        place = resolved(folder)
+        if place == home() and shelf.stored():
+            return cls.of_library()
+        if not layout.holds_index(folder):
             raise FontsearchError(
                 f"{folder}: holds no index; build one with `fontsearch index SOURCE --out {folder}`"
             )
-        return cls(folder.resolve())
+        return cls(place, layout.open_pack(place))
 
     @classmethod
     def of_library(cls) -> "Store":
         """The library's index is made from its sources, so a stale or damaged one is made again."""
         files = shelf.stored()
         if not files:
-            return cls(shelf.CATALOGUE)
-        try:
-            if (store := cls(home())).about.stamp == shelf.stamp(files):
-                return store
-        except (FontsearchError, FileNotFoundError):
-            pass
-        from fontsearch.indexing.library import rebuild
-
-        rebuild()
-        return cls(home() if shelf.stored() else shelf.CATALOGUE)
+            return cls(shelf.CATALOGUE, layout.open_pack(shelf.CATALOGUE))
+        found = (shelf.current_index(place, files) for place in shelf.index_folders())
+        pack = next(filter(None, found), None) or _sound_index()
+        # Checking every array now would slow each query, so damage is repaired when it is met.
+        pack.repair = cache(partial(_twin, pack["about"].tobytes()))
+        return cls(home(), pack)
 
     def __len__(self) -> int:
         return len(self._records)
@@ -63,3 +63,17 @@ class Store:
 
     def first_entry(self, family: int) -> int:
         return int(self.families.searchsorted(family))
+
+
+def _sound_index() -> Pack:
+    from fontsearch.indexing.library import sound_index
+
+    return sound_index()
+
+
+def _twin(about: bytes) -> Pack:
+    """The same sources give the same index, so a search can go on in it from where it was."""
+    pack = _sound_index()
+    if pack["about"].tobytes() != about:
+        raise FontsearchError(f"{home()}: its index was damaged and has been made anew; try again")
+    return pack

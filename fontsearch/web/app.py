@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.storage import bundled
+from fontsearch.storage import bundled, storable
 from fontsearch.web import captions, fonts
 from fontsearch.web.guard import Guard
 from fontsearch.web.live import LiveIndex
@@ -68,4 +68,4 @@ async def _explain(request: Request, error: Exception) -> Response:
         status, message = 400, f"{first['loc'][-1]}: {cause}; see /docs"
     elif isinstance(error, OSError):
         status, message = 500, f"the server's disk: {error.strerror or error}; check its free space"
-    return JSONResponse({"error": message}, status, headers)
+    return JSONResponse({"error": storable(message)}, status, headers)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
-import msgspec
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.routing import APIRoute
 
@@ -31,7 +30,7 @@ _SEARCH_PARAMETERS = [
 
 
 def _json(value: object) -> Response:
-    return Response(msgspec.json.encode(value), media_type="application/json")
+    return Response(storage.json_bytes(value), media_type="application/json")
 
 
 class _BareRoute(APIRoute):
@@ -59,7 +58,7 @@ async def search(request: Request) -> Response:
         results = _results(edition, hits, asked.faces)
         if asked.faces:
             results["ignored"] = edition.index.unknown_words(asked.phrase)
-        answer = msgspec.json.encode(results)
+        answer = storage.json_bytes(results)
         if not asked.faces and len(query) + len(answer) <= LARGEST_KEPT:
             if len(edition.answers) >= KEPT_ANSWERS:
                 edition.answers.clear()
@@ -129,11 +128,13 @@ def file(edition: Current, asked: Annotated[schemas.OneFile, Query()]) -> Respon
 def download(edition: Current, asked: Annotated[schemas.OneFont, Query()]) -> Response:
     """Fetch a font into the library, from the addresses that the index holds for it."""
     from fontsearch.fontfiles import fetch
+    from fontsearch.indexing import copies
     from fontsearch.indexing.library import keep_downloads
 
     wanted = edition.find(asked.font)
     try:
-        arrived = fetch.download(wanted, storage.home() / layout.FONTS_FOLDER)
+        with copies.noting():
+            arrived = fetch.download(wanted, copies.folder())
     except FontsearchError as error:
         has_address = any(each.url for each in wanted.files)
         raise HTTPException(502 if has_address else 404, str(error)) from error

@@ -1,8 +1,8 @@
 """The index as it is on disk now. A request keeps the edition that it began with."""
 
 import asyncio
+import gc
 import logging
-import os
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -12,10 +12,11 @@ from fastapi import Depends, HTTPException, Request
 
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.indexing import layout, shelf
+from fontsearch.packs import Pack
 from fontsearch.records import Font
 from fontsearch.search import Index
 from fontsearch.search.store import Store
-from fontsearch.storage import home
+from fontsearch.storage import home, newest
 from fontsearch.web.batching import Batcher
 
 KEPT_RECORDS = 4096
@@ -26,8 +27,8 @@ Signature = list[tuple[int, int, int] | None]
 class _KeptStore(Store):
     """Decoding ten records costs more than the search that found them, so recent ones are kept."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
+    def __init__(self, folder: Path, pack: Pack) -> None:
+        super().__init__(folder, pack)
         self._kept = lru_cache(KEPT_RECORDS)(super().font)
 
     def font(self, family: int) -> Font:
@@ -60,8 +61,9 @@ class Edition:
 class LiveIndex:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        folders = [folder] if folder else [home(), shelf.CATALOGUE]
-        self._watched = [str(each / layout.INDEX_FILE) for each in folders]
+        self._index = (folder or home()) / layout.INDEX_FILE
+        # When the last source goes, the index may have to stay until this server lets go of it.
+        self._sources = [] if folder else [shelf.folder()]
         self._seen = self._signature()
         self._edition = Edition(folder)
         self._opening = asyncio.Lock()
@@ -78,19 +80,28 @@ class LiveIndex:
                             "warning: %s (the earlier index is still served)", error
                         )
                     self._seen = signature
+                    _release_old_editions()
         return self._edition
 
     def _signature(self) -> Signature:
-        """Of the first watched file that exists: a library's index includes the catalogue."""
-        signature: Signature = []
-        for path in self._watched:
-            try:
-                state = os.stat(path)  # noqa: PTH116
-            except OSError:
-                signature.append(None)
-            else:
-                return [*signature, (state.st_ino, state.st_size, state.st_mtime_ns)]
-        return signature
+        return [_state(path) for path in (newest(self._index), *self._sources)]
+
+
+def _release_old_editions() -> None:
+    """An index is full of cycles, and until it is collected its file keeps its disk space."""
+    frozen = gc.get_freeze_count()
+    gc.unfreeze()
+    gc.collect()
+    if frozen:
+        gc.freeze()
+
+
+def _state(path: Path) -> tuple[int, int, int] | None:
+    try:
+        state = path.stat()
+    except OSError:
+        return None
+    return state.st_ino, state.st_size, state.st_mtime_ns
 
 
 async def current_edition(request: Request) -> Edition:

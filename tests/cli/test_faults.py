@@ -46,7 +46,7 @@ def test_a_failed_index_leaves_the_earlier_one(run, tmp_path, in_library):
     assert full.returncode == 1 and len(full.stderr.splitlines()) == 1
     assert run("index", write_records(tmp_path / "none.jsonl", []), *out).code == 1
     assert "Axolotl" not in [font.name for font in Index.open(folder)]
-    for rename in range(3 if in_library else 1):
+    for rename in range(2 if in_library else 1):
         assert fontsearch("index", new, *out, die_at=rename).returncode == 9
         assert Index.open(folder).find("Sunny").tags["happy"] == 1
     assert run("index", new, *out).code == 0 and Index.open(folder).find("Axolotl")
@@ -58,12 +58,14 @@ def test_a_failed_index_leaves_the_earlier_one(run, tmp_path, in_library):
 )
 def test_an_output_is_never_half_written(run, tmp_path, command, name):
     run("index", write_records(tmp_path / "a.jsonl", RECORDS), "--out", tmp_path)
-    (tmp_path / name).write_text("earlier")
     args = [*command, tmp_path / name, "--index", tmp_path]
+    assert run(*args).code == 0
+    earlier = (tmp_path / name).read_bytes()
+    run("index", write_records(tmp_path / "a.jsonl", NEW), "--out", tmp_path)
     assert fontsearch(*args, limit=(resource.RLIMIT_FSIZE, 100)).returncode == 1
     assert not list(tmp_path.glob(".draft*"))
     assert fontsearch(*args, die_at=0).returncode == 9
-    assert (tmp_path / name).read_text() == "earlier"
+    assert (tmp_path / name).read_bytes() == earlier
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a working memory cap")

@@ -46,3 +46,9 @@ def names(hits):
 def listed(outcome):
     assert outcome.code == 0, outcome.err
     return [result["name"] for result in json.loads(outcome.out)["results"]]
+
+
+def contents(folder):
+    """Every file under `folder`, by its path from there."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
