@@ -1,22 +1,24 @@
 """Key phrases by the paper's few-shot method, from any OpenAI-compatible server."""
 
+import base64
 import hashlib
+import json
 import os
 import re
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import httpx
 
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.speech.replies import answers, as_written, error_text, reply_text
 from fontsearch.speech.stages import PhraseServerError, Progress, no_progress
 from fontsearch.storage import home
 
 KEY_VARIABLE = "FONTSEARCH_LLM_KEY"
-LONGEST_PHRASE = 80
 
 # The task is put in our own words; the three examples are those of the paper's Table 1.
 _TASK = "Pick the one key word or key phrase that matters most in a line from a conversation."
@@ -29,6 +31,9 @@ _EXAMPLES = {
 }
 _TRIES = 4
 _LONGEST_WAIT_SECONDS = 60
+# A model that has found no phrase after this many lines, each asked alone, will find none.
+_MOST_MISSES = 3
+_LONGEST_QUOTE = 300
 
 
 class _ServerError(Exception):
@@ -61,6 +66,7 @@ class LanguageModelPhrases:
                 f"the language model's key has a stray character; check {KEY_VARIABLE}"
             )
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self._secrets = _secrets(key, self._url)
         self._model, self._batch, self._timeout = model, batch, timeout
         self._cache = cache or home() / "cache" / "phrases-v1.sqlite"
         self._settings = {"temperature": 0}
@@ -85,36 +91,61 @@ class LanguageModelPhrases:
         for line in lines:
             if not any(map(str.isalnum, line)):
                 known[line] = None
-            for (phrase,) in cache.execute(
+            for (kept,) in cache.execute(
                 "SELECT phrase FROM phrases WHERE key = ?", [self._key(line)]
             ):
-                known[line] = phrase
-        wanted = [line for line in dict.fromkeys(lines) if line not in known]
-        batches = [wanted[at : at + self._batch] for at in range(0, len(wanted), self._batch)]
+                # Release 0.1.0 kept whatever a model said.
+                phrase = as_written(str(kept), line)
+                if kept and phrase and phrase.casefold() == kept.casefold():
+                    known[line] = phrase
+        try:
+            wanted = [line for line in dict.fromkeys(lines) if line not in known]
+            for found in self._replies(wanted, proven=any(known.values())):
+                with cache:
+                    rows = [(self._key(line), phrase) for line, phrase in found.items()]
+                    cache.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", rows)
+                known |= found
+                progress(sum(line in known for line in lines), len(lines))
+        except _ServerError as error:
+            so_far = {place: known[line] for place, line in enumerate(lines) if line in known}
+            raise PhraseServerError(
+                f"{self._address}: the language model failed ({error}) after {len(so_far)} "
+                f"of {len(lines)} key phrases, which are kept; check the server and the "
+                "model's name, then run again",
+                so_far,
+            ) from error
+        progress(len(lines), len(lines))
+        return [known.get(line) for line in lines]
+
+    def _replies(self, lines: list[str], *, proven: bool) -> Iterator[dict[str, str]]:
+        """The phrases in each reply. `proven` is whether this model has ever given one."""
+        batches = [lines[at : at + self._batch] for at in range(0, len(lines), self._batch)]
+        misses = 0
         # Text meant for a model on this machine never goes through a proxy.
         remote = self._url.host not in ("localhost", "127.0.0.1", "::1")
         with httpx.Client(headers=self._headers, timeout=self._timeout, trust_env=remote) as client:
             while batches:
                 batch = batches.pop(0)
-                try:
-                    answers = _answers(self._ask(client, _prompt(batch)), batch)
-                except _ServerError as error:
-                    kept = {place: known[line] for place, line in enumerate(lines) if line in known}
-                    raise PhraseServerError(
-                        f"{self._address}: the language model failed ({error}) after {len(kept)} "
-                        f"of {len(lines)} key phrases, which are kept; check the server and the "
-                        "model's name, then run again",
-                        kept,
-                    ) from error
-                with cache:
-                    rows = [(self._key(line), phrase) for line, phrase in answers.items()]
-                    cache.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", rows)
-                known |= answers
+                reply = self._ask(client, _prompt(batch))
+                yield (found := answers(reply, batch))
                 # Small models lose count in a list, but can answer one line at a time.
                 if len(batch) > 1:
-                    batches[:0] = [[line] for line in batch if line not in answers]
-                progress(sum(line in known for line in lines), len(lines))
-        return [known.get(line) for line in lines]
+                    batches[:0] = [[line] for line in batch if line not in found]
+                proven, misses = proven or bool(found), misses + (len(batch) == 1)
+                if not proven and misses == _MOST_MISSES:
+                    said = self._quoted(reply)
+                    raise _ServerError(
+                        f'its replies, such as "{said}", hold no phrase from the line'
+                    )
+
+    def _quoted(self, text: str) -> str:
+        """A server's words on one short line, with no secret and no terminal control codes."""
+        for secret in self._secrets:
+            # A local server's key is often a stand-in such as "x", which other words hold too.
+            edges = (r"(?<!\w)", r"(?!\w)") if len(secret) < 8 else ("", "")
+            text = re.sub(re.escape(secret).join(edges), "***", text)
+        text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+        return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
     @property
     def _address(self) -> str:
@@ -136,16 +167,16 @@ class LanguageModelPhrases:
                     break
             else:
                 status = response.status_code
+                if response.is_success and (reply := reply_text(response.text)) is not None:
+                    return reply
                 cause = f"HTTP {status} {response.reason_phrase}"
                 if response.is_success:
-                    try:
-                        return str(response.json()["choices"][0]["message"]["content"] or "")
-                    except (ValueError, LookupError, TypeError):
-                        cause = "its reply is not a chat completion"
-                elif status == 400 and self._settings and "temperature" in response.text:
+                    cause = "its reply is not a chat completion"
+                cause = self._quoted(f"{cause}: {error_text(response.text)}").rstrip(":")
+                if status == 400 and self._settings and "temperature" in response.text:
                     # Reasoning models refuse any temperature but their own.
                     self._settings, wait = {}, 0
-                elif status not in (408, 409, 429) and status < 500:
+                elif status not in (408, 409, 429) and 300 <= status < 500:
                     break
                 elif (asked := response.headers.get("Retry-After", "")).isdecimal():
                     wait = int(asked)
@@ -168,6 +199,18 @@ def _endpoint(url: str) -> httpx.URL:
     return address.copy_with(path=f"{base}/chat/completions")
 
 
+def _secrets(key: str, url: httpx.URL) -> list[str]:
+    """What a server may repeat in an error, longest first."""
+    login = f"{url.username}:{url.password}"
+    found = {key, url.password or url.username, *url.params.values(), url.query.decode()}
+    if url.userinfo:
+        found |= {base64.b64encode(login.encode()).decode(), url.userinfo.decode()}
+    for secret in list(found):
+        escaped = json.dumps(secret)[1:-1]
+        found |= {escaped, escaped.replace("/", r"\/"), error_text(secret)}
+    return sorted(filter(str.strip, found), key=len, reverse=True)
+
+
 def _prompt(lines: list[str]) -> str:
     examples = "".join(f"input: {line}\noutput: {phrase}\n" for line, phrase in _EXAMPLES.items())
     if len(lines) == 1:
@@ -177,21 +220,3 @@ def _prompt(lines: list[str]) -> str:
         f"{_TASK} Here are examples.\n{examples}"
         f'Answer each numbered input below with one line, "output N: phrase".\n{numbered}'
     )
-
-
-def _answers(reply: str, lines: list[str]) -> dict[str, str | None]:
-    """The phrase of each line that the reply answers."""
-    reply = reply.rpartition("</think>")[2].replace("*", "").replace("`", "").strip()
-    if len(lines) == 1:
-        labelled = re.search(r"(?i)output ?1?:\s*(.*)", reply)
-        found = {1: labelled[1] if labelled else reply.partition("\n")[0]} if reply else {}
-    else:
-        pairs = re.findall(r"(?im)^[- ]*(?:output ?)?(\d{1,6})[:.)] *(?:output: *)?(.*)", reply)
-        found = {int(number): phrase for number, phrase in pairs}
-    answers = {}
-    for number, line in enumerate(lines, 1):
-        if number in found:
-            phrase = " ".join(found[number].split()).strip(" .\"'“”「」。")
-            usable = phrase.isprintable() and 0 < len(phrase) <= LONGEST_PHRASE
-            answers[line] = phrase if usable else None
-    return answers

@@ -1,6 +1,8 @@
 import json
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
@@ -15,7 +17,7 @@ PHRASES = ["cake", "moon", None, "cake", "dog"]
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Answers with each line's last word, unless the script holds a status or a reply."""
+    """Answers with each line's last word, unless the script holds a status, choice or reply."""
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -25,6 +27,8 @@ class Handler(BaseHTTPRequestHandler):
         reply = "\n".join(f"output {n}: {word}" for n, word in numbered) or prompt.split()[-1]
         step = (self.server.script.pop(0) if self.server.script else None) or reply
         completion = json.dumps({"choices": [{"message": {"content": str(step)}}]}).encode()
+        if isinstance(step, dict):
+            completion = json.dumps({"choices": [step]}).encode()
         status, content = step if isinstance(step, tuple) else (200, completion)
         self.send_response(status)
         if status == 429:
@@ -126,3 +130,110 @@ def test_a_cache_of_format_1_is_still_read(tmp_path, monkeypatch):
     assert LanguageModelPhrases("http://localhost/v1", "m", cache=cache)(["I like cake"]) == [
         "cake"
     ]
+
+
+def said(content, **more):
+    return {"message": {"content": content}, **more}
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        said([{"type": "text", "text": "old "}, {"type": "text", "text": "dog"}]),
+        said([{"type": "thinking", "text": "mind"}, {"type": "text", "text": "old dog"}]),
+        said(["old dog"]),
+        said("old dog\nBecause the", finish_reason="length"),
+    ],
+)
+def test_content_in_parts(server, choice):
+    server.script = [choice]
+    assert LanguageModelPhrases(server.url, "m")(["Mind the old dog"]) == ["old dog"]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        said(None),
+        said([]),
+        {"message": {"reasoning_content": "dog"}},
+        said("<think>\ndog"),
+        said("the old", finish_reason="length"),
+        said("Sure, I can help with that!"),
+        said("puppy"),
+    ],
+)
+def test_a_bad_reply_is_no_phrase_and_is_not_kept(server, choice):
+    server.script = [choice]
+    stage = LanguageModelPhrases(server.url, "m")
+    assert [stage(["Mind the old dog"]) for _ in range(3)] == [[None], ["dog"], ["dog"]]
+    assert len(server.seen) == 2
+
+
+def test_answers_under_the_wrong_numbers_are_asked_again(server):
+    server.script = ["1. moon\n2. dog\n3. dog"]
+    assert LanguageModelPhrases(server.url, "m")(TEXTS) == PHRASES
+
+
+def test_a_model_that_never_finds_a_phrase_is_given_up_on(server):
+    server.script = ["I cannot help."] * 50
+    with pytest.raises(PhraseServerError, match=r'"I cannot help\.", hold no phrase'):
+        LanguageModelPhrases(server.url, "m")([f"Line {n}" for n in range(40)])
+    assert len(server.seen) == 4
+
+
+def test_lines_with_no_phrase_do_not_stop_a_model_that_works(server):
+    server.script = ["5. dog", *["None"] * 4]
+    texts = ["Oh", "Hm", "Yes", "No", "Mind the dog"]
+    assert LanguageModelPhrases(server.url, "m")(texts) == [None] * 4 + ["dog"]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [None, "<think>", "I think:", "Here is the key phrase:", "[{'type': 'text', 'text': 'dog'}]"],
+)
+def test_junk_that_an_earlier_release_cached_is_asked_again(server, tmp_path, junk):
+    stage = LanguageModelPhrases(server.url, "m", cache=tmp_path / "cache")
+    stage(["I think it is a dog"])
+    with closing(sqlite3.connect(tmp_path / "cache")) as cache, cache:
+        cache.execute("UPDATE phrases SET phrase = ?", [junk])
+    assert [stage(["I think it is a dog"]) for _ in range(2)] == [["dog"], ["dog"]]
+    assert len(server.seen) == 2
+
+
+@pytest.mark.parametrize("status", [200, 404, 500])
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'{"error": {"message": "no model m", "type": "invalid_request_error"}}',
+        b'{"error": "no model m"}',
+        b'[{"error": {"message": "no model m"}}]',
+        b'{"object": "error", "message": "no model m"}',
+        b'{"detail": [{"msg": "no model m"}]}',
+        b"<html><h1>no\x1b model\r\nm</h1></html>",
+    ],
+)
+def test_the_servers_own_error_is_shown(server, status, body):
+    server.script = [(status, body)] * 4
+    with pytest.raises(PhraseServerError, match=r": no model m\) after"):
+        LanguageModelPhrases(server.url, "m")(TEXTS)
+
+
+@pytest.mark.parametrize("padding", [0, 265, 100_000])
+@pytest.mark.parametrize("field", ["error", "unheard-of"])
+@pytest.mark.parametrize("where", ["key", "password", "query"])
+def test_an_error_that_repeats_a_secret_is_shown_without_it(server, where, field, padding):
+    secret = "made-up+secret"
+    url = {
+        "password": server.url.replace("//", "//me:made-up%2Bsecret@"),
+        "query": f"{server.url}?key=made-up%2Bsecret",
+    }.get(where, server.url)
+    server.script = [(401, json.dumps({field: "x" * padding + f"bad key {secret}"}).encode())]
+    with pytest.raises(PhraseServerError, match="HTTP 401") as failure:
+        LanguageModelPhrases(url, "m", api_key=secret if where == "key" else None)(TEXTS)
+    assert "made" not in str(failure.value) and len(str(failure.value)) < 600
+
+
+def test_a_stand_in_key_does_not_garble_the_error(server):
+    server.script = [(401, b"x does not exist")]
+    with pytest.raises(PhraseServerError, match=r": \*\*\* does not exist"):
+        LanguageModelPhrases(server.url, "m", api_key="x")(TEXTS)
