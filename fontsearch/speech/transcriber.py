@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fontsearch.errors import MissingExtraError, UsageError
-from fontsearch.speech.audio import Recording
+from fontsearch.speech.audio import RATE, Recording
 from fontsearch.speech.devices import Device
 from fontsearch.speech.models import Model, find_model
 from fontsearch.speech.passages import Joined, Passage, passages, windows
@@ -25,6 +25,8 @@ except ImportError as error:
     raise MissingExtraError("Transcribing speech", "speech") from error
 
 _STATES_A_SECOND = 50
+# The width of whisper-small, the largest model whose slices are known to show a language.
+_WIDEST_SLICED = 768
 # How many times likelier another language must be, in a passage, than the one before it.
 _SWITCH_ODDS = 3
 # Whisper's own signs of a failed pass: text that repeats itself, or that it doubts.
@@ -68,10 +70,13 @@ class _Whisper(WhisperModel):  # type: ignore[misc]
 
     def encode(self, features: Any) -> Any:
         if not np.array_equal(features, self._last[0]):
-            batch = np.ascontiguousarray(features.reshape(-1, *features.shape[-2:]))
-            # NumPy cannot read a graphics card's memory.
-            self._last = features, self.model.encode(StorageView.from_array(batch), to_cpu=True)
+            self._last = features, self.encode_afresh(features)
         return self._last[1]
+
+    def encode_afresh(self, features: Any) -> Any:
+        batch = np.ascontiguousarray(features[None])
+        # NumPy cannot read a graphics card's memory.
+        return self.model.encode(StorageView.from_array(batch), to_cpu=True)
 
 
 class _Listener:
@@ -116,15 +121,18 @@ class _Listener:
         return sorted(words, key=lambda word: word.start)
 
     def _languages(self, window: list[Passage]) -> list[str]:
-        """Each passage's language, from its own slice of the window's encoding."""
+        """Each passage's language, where possible from its own slice of the window's encoding."""
         joined = Joined(window)
         features = self._model.feature_extractor(joined.samples)[:, :-1]
-        states = np.asarray(self._model.encode(pad_or_trim(features)).to(DataType.float32))
-        edges = (joined.edges * _STATES_A_SECOND).astype(int)
+        states = _array(self._model.encode(pad_or_trim(features)))
+        if states.shape[2] <= _WIDEST_SLICED:
+            edges = (joined.edges * _STATES_A_SECOND).astype(int)
+            chances = [self._chances(states[:, start:end]) for start, end in pairwise(edges)]
+        else:
+            chances = [self._chances(self._states_alone(passage)) for passage in window]
         if not self._heard:
             # The whole window is the surer guide, which matters until many passages have voted.
             self._heard.update({c: p * joined.edges[-1] for c, p in self._chances(states).items()})
-        chances = [self._chances(states[:, start:end]) for start, end in pairwise(edges)]
         for passage, chance in zip(window, chances, strict=True):
             self._heard.update({c: p * passage.seconds for c, p in chance.items()})
         # A short passage can sound like any language, so only the recording's main one is
@@ -139,6 +147,13 @@ class _Listener:
             self._previous = language if language in ("en", "ja") else None
             languages.append(language)
         return languages
+
+    def _states_alone(self, passage: Passage) -> Any:
+        """A large encoder keeps the language in the quiet after the speech, and a slice of its
+        states sounds like English. So the passage's start is encoded with quiet of its own.
+        """
+        samples = np.pad(passage.samples[: 8 * RATE], (0, 3 * RATE))
+        return _array(self._model.encode_afresh(self._model.feature_extractor(samples)))
 
     def _chances(self, states: Any) -> dict[str, float]:
         # CTranslate2 takes as many states as there are mel bins for a spectrogram.
@@ -185,6 +200,10 @@ class _Listener:
             for number, found in zip(group, heard, strict=True):
                 words[number] = found
         return words
+
+
+def _array(states: Any) -> Any:
+    return np.asarray(states.to(DataType.float32))
 
 
 def _skipped(passage: Passage, words: list[Word]) -> bool:

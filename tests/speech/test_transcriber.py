@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fontsearch.errors import UsageError
-from fontsearch.speech import WhisperTranscriber
+from fontsearch.speech import WhisperTranscriber, transcriber
 from fontsearch.speech.audio import RATE
 from fontsearch.speech.devices import CPU
 from fontsearch.speech.models import find_model
@@ -75,3 +75,10 @@ def test_a_passage_with_as_many_states_as_mel_bins_keeps_its_language(voices):
     assert listener._languages([Passage(0, clip)]) == ["de"]
     states = np.asarray(listener._model._last[1])
     assert [listener._chances(states[:, :n])["de"] > 0.5 for n in (79, 80, 81)] == [True] * 3
+
+
+def test_a_large_model_hears_each_passages_language_alone(voices, monkeypatch):
+    monkeypatch.setattr(transcriber, "_WIDEST_SLICED", 0)
+    clips = voices("emodb/03a05Nd") + voices("ravdess/03-01-01-01-01-01-01")
+    listener = _Listener(find_model("base"), CPU, None, 1)
+    assert listener._languages([Passage(0, clip) for clip in clips]) == ["de", "en"]
