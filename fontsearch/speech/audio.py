@@ -6,17 +6,16 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fontsearch.errors import FontsearchError, MissingExtraError
+from fontsearch.speech.downmix import RATE, Samples, downmix
 
 try:
     import av
 except ImportError as error:
     raise MissingExtraError("Listening to audio", "speech") from error
 
-RATE = 16_000
-Samples = NDArray[np.float32]
+__all__ = ["RATE", "Recording", "Samples"]
 
 # Timestamps that run further ahead of the samples than this mark a hole in the track.
 _HOLE_SECONDS = 0.1
@@ -51,17 +50,24 @@ class Recording:
 
     def blocks(self) -> Iterator[Samples]:
         """The samples in order, with silence where the track starts late or has a hole."""
+        for names, alike in groupby(self._channels(), lambda named: named[0]):
+            yield from downmix((block for _, block in alike), names)
+
+    def _channels(self) -> Iterator[tuple[list[str], Samples]]:
+        """The channels' names, and blocks with a column for each."""
         position = 0
         with self._open() as container:
             origin = (container.start_time or 0) / av.time_base
             for frame in _resampled(self._frames(container)):
+                names = [channel.name for channel in frame.layout.channels]
                 hole = 0 if frame.time is None else frame.time - origin - position / RATE
                 if _HOLE_SECONDS < hole < _LONGEST_HOLE_SECONDS:
                     for left in range(round(hole * RATE), 0, -RATE):
-                        yield np.zeros(min(left, RATE), np.float32)
+                        yield names, np.zeros((min(left, RATE), len(names)), np.float32)
                     position += round(hole * RATE)
                 position += frame.samples
-                yield frame.to_ndarray()[0].astype(np.float32) / 32768
+                columns = frame.to_ndarray().reshape(-1, len(names))
+                yield names, np.divide(columns, 32768, dtype=np.float32)
 
     def _frames(self, container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
         tracks = container.streams.audio
@@ -95,7 +101,7 @@ class Recording:
 def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     """A broadcast may change its rate or channels midway, and a resampler serves only one."""
     for _, alike in groupby(frames, lambda f: (f.format.name, f.layout.name, f.sample_rate)):
-        resampler = av.AudioResampler("s16", "mono", RATE)
+        resampler = av.AudioResampler("s16", rate=RATE)
         for frame in alike:
             yield from resampler.resample(frame)
         yield from resampler.resample(None)
