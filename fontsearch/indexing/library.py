@@ -91,7 +91,8 @@ def keep_downloads(fonts: Sequence[Font], listener: Listener | None = None) -> N
     with _changing() as files:
         sources = shelf.read_sources(files)
         earlier = [font for each in sources if each.location == DOWNLOADS for font in each.fonts]
-        seen = with_looks(list(fonts), storage.home(), listener or Listener())
+        with copies.noting():
+            seen = with_looks(list(fonts), storage.home(), listener or Listener())
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
         _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
 
