@@ -1,11 +1,10 @@
-"""Score the emotion stage through `caption`.
+"""Score emotion from words, through `caption`.
 
-python -m training.emotion.evaluate DATA text|lecture|voice|one-emotion [--given-cues]
+python -m training.emotion.evaluate DATA text|lecture
 """
 
 import argparse
 import json
-import random
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -16,10 +15,8 @@ import numpy as np
 
 from fontsearch.captions import Cue, caption
 from fontsearch.speech import EMOTIONS
-from fontsearch.speech.audio import RATE
 from training.emotion import corpora
 from training.emotion.scores import Array, report
-from training.emotion.voices import Clip, clips, write_wav
 
 
 def cue_file(path: Path, texts: Sequence[str], edges: Array) -> Path:
@@ -70,50 +67,16 @@ def lecture(data: Path) -> None:
         )
 
 
-def voice(data: Path, scratch: Path, *, one_emotion: bool, given_cues: bool) -> None:
-    """Join each actor's clips in a shuffled order, or only those of one emotion."""
-    heard = clips(data / "speech-emotion/ravdess")
-    random.Random(0).shuffle(heard)
-    recordings: dict[tuple[str, int | None], list[Clip]] = {}
-    for clip in heard:
-        recordings.setdefault((clip.speaker, clip.emotion if one_emotion else None), []).append(
-            clip
-        )
-    tables, labels = [], []
-    majorities: Counter[str] = Counter()
-    for (_, emotion), parts in recordings.items():
-        write_wav(audio := scratch / "in.wav", (clip.samples for clip in parts))
-        edges = np.cumsum([0, *(len(clip.samples) / RATE for clip in parts)])
-        if given_cues:
-            source = cue_file(scratch / "in.json", [clip.text for clip in parts], edges)
-            cues = caption(source, audio=audio).cues
-        else:
-            cues = caption(audio).cues
-        tables.append(by_span(cues, edges))
-        labels += [clip.emotion for clip in parts]
-        if emotion is not None:
-            majorities[EMOTIONS[emotion]] += int(tables[-1].mean(axis=0).argmax() == emotion)
-    table = np.concatenate(tables)
-    print("RAVDESS:", report(table, labels))
-    print("clips with no cue, counted as misses:", np.count_nonzero(table.sum(axis=1) == 0))
-    for name, count in majorities.items():
-        print(f"{name} throughout: {count} of {len(recordings) // len(EMOTIONS)} come out {name}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("what", choices=["text", "lecture", "voice", "one-emotion"])
-    parser.add_argument("--given-cues", action="store_true", help="skip speech recognition")
+    parser.add_argument("what", choices=["text", "lecture"])
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         if options.what == "text":
             text(options.data, Path(scratch))
-        elif options.what == "lecture":
-            lecture(options.data)
         else:
-            alone = options.what == "one-emotion"
-            voice(options.data, Path(scratch), one_emotion=alone, given_cues=options.given_cues)
+            lecture(options.data)
 
 
 if __name__ == "__main__":
