@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PIL.ImageFont import FreeTypeFont
 
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.records import FontFile
+from fontsearch.tags import family_key
 from indexes.packages import debian_package, npm_package
 
 LIST = Path(__file__).with_name("specimens.csv")
@@ -52,3 +54,25 @@ def read_specimens() -> list[Specimen]:
 def read_google_families(data: Path) -> list[dict[str, str]]:
     with (data / "google-fonts/families.csv").open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def family_specimens(data: Path) -> dict[str, Specimen]:
+    """The plainest specimen of each family, in Japanese if it has one."""
+    google = [
+        Specimen(0, row["family"], "google-fonts", row["file"], {}, False)
+        for row in read_google_families(data)
+    ]
+
+    def plainness(each: Specimen) -> tuple[bool, bool, bool, bool]:
+        file = each.file.lower()
+        return (
+            not each.japanese,
+            bool(each.axes),
+            "italic" in file,
+            not re.search("400|regular", file),
+        )
+
+    chosen: dict[str, Specimen] = {}
+    for specimen in sorted([*read_specimens(), *google], key=plainness):
+        chosen.setdefault(family_key(specimen.family), specimen)
+    return {each.family: each for _, each in sorted(chosen.items())}
