@@ -23,7 +23,8 @@ import numpy as np
 
 from fontsearch.speech import voice_features
 from fontsearch.speech.audio import RATE, Recording, Samples
-from fontsearch.speech.weights import converted, model_name, threads
+from fontsearch.speech.models import find_model
+from fontsearch.speech.weights import converted, threads
 from training.emotion.voices import clips, write_wav
 
 SECONDS = 150
@@ -70,11 +71,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--audio", type=Path, help="time this recording instead")
-    parser.add_argument("--model", type=model_name, default="base")
+    parser.add_argument("--model", default="base")
     parser.add_argument("--hours", type=float, help="measure only memory, on this much audio")
     parser.add_argument("--speech-share", type=float, default=1.0, help="the rest is silence")
     options = parser.parse_args()
-    folder = converted(options.model)
+    folder = converted(find_model(options.model))
     converted(voice_features.MODEL, voice_features.LAYERS)
     with TemporaryDirectory() as scratch:
         audio = options.audio or Path(scratch, "talk.wav")

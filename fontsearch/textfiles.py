@@ -6,6 +6,7 @@ from pathlib import Path
 from fontsearch.errors import FontsearchError, UsageError
 
 MEGABYTE = 1024 * 1024
+_REMEDY = "save it as UTF-8, or name its encoding with --encoding"
 
 Warn = Callable[[str], None]
 
@@ -45,11 +46,9 @@ def decode(data: bytes, name: str, encoding: str | None = None, warn: Warn | Non
         text = data.decode(chosen)
     except UnicodeError as error:
         cause = f"is not {encoding} text" if encoding else "is not text in a known encoding"
-        raise FontsearchError(
-            f"{name}: {cause}; save it as UTF-8, or name its encoding with --encoding"
-        ) from error
+        raise FontsearchError(f"{name}: {cause}; {_REMEDY}") from error
     if warn and not encoding and not chosen.lower().startswith(("utf", "ascii")):
-        warn(f"{name}: is not Unicode, so {chosen} was assumed; if that is wrong, give --encoding")
+        warn(f"{name}: is not Unicode, so {chosen} was assumed; if that is wrong, {_REMEDY}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

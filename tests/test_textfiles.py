@@ -42,9 +42,8 @@ def test_only_a_guess_that_is_not_unicode_is_reported():
     for encoding in ("utf-8", "utf-16", "cp1251"):
         decode("Спасибо, до завтра".encode(encoding), "a.srt", warn=said.append)
     decode(b"plain", "a.srt", warn=said.append)
-    assert said == [
-        "a.srt: is not Unicode, so Windows-1251 was assumed; if that is wrong, give --encoding"
-    ]
+    [message] = said
+    assert message.startswith("a.srt: is not Unicode, so Windows-1251 was assumed")
 
 
 def test_a_named_encoding_is_obeyed_in_silence():

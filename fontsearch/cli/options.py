@@ -18,7 +18,7 @@ Encoding = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        parser=check_encoding,
+        callback=lambda name: name and check_encoding(name),
         help="The input's encoding, such as windows-1250. By default it is detected.",
     ),
 ]

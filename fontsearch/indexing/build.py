@@ -49,7 +49,7 @@ def build_index(
     check_out(out, overwrite)
     settings = Settings(
         Vectors.open(vectors) if vectors else None,
-        Rules.open(rules, encoding) if rules else Rules.open(),
+        Rules.open(rules, encoding, listener.warn) if rules else Rules.open(),
     )
     with writing_to(out):
         read = [read_place(source, out, listener, encoding) for source in sources]

@@ -59,7 +59,9 @@ def add_sources(
         outputs.check_replaceable((shelf.folder() / name for name in in_the_way), overwrite)
         settings = Settings(
             Vectors.open(vectors) if vectors else _stored_vectors(files),
-            Rules.open(rules, encoding) if rules else Rules.open(files.get(shelf.RULES)),
+            Rules.open(rules, encoding, listener.warn)
+            if rules
+            else Rules.open(files.get(shelf.RULES)),
         )
         with copies.noting():
             read = {_location(path): read_place(path, home, listener, encoding) for path in sources}

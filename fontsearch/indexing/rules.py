@@ -8,7 +8,7 @@ import msgspec
 from fontsearch.errors import FontsearchError
 from fontsearch.storage import bundled
 from fontsearch.tags import comparable
-from fontsearch.textfiles import MEGABYTE, read_text
+from fontsearch.textfiles import MEGABYTE, Warn, read_text
 
 FILE_LIMIT = MEGABYTE
 
@@ -19,10 +19,12 @@ class Rules:
     form: frozenset[str]
 
     @classmethod
-    def open(cls, path: Path | None = None, encoding: str | None = None) -> "Rules":
+    def open(
+        cls, path: Path | None = None, encoding: str | None = None, warn: Warn | None = None
+    ) -> "Rules":
         """The bundled lists, or those in a TOML or JSON file."""
         path = path or bundled("rules.toml")
-        text = read_text(path, FILE_LIMIT, encoding)
+        text = read_text(path, FILE_LIMIT, encoding, warn)
         remedy = 'write two lists, as in: unreadable = ["dingbat"] and form = ["serif"]'
         try:
             decode = msgspec.json.decode if text.lstrip().startswith("{") else msgspec.toml.decode

@@ -118,6 +118,7 @@ class Tags(BaseModel):
 class Details(BaseModel):
     id: str
     name: str
+    local_names: list[str] = Field(description="Its names in other languages.")
     tags: dict[str, float]
     form_tags: dict[str, float] = Field(description="These filter but do not score.")
     origins: dict[str, str] = Field(description="Where each tag came from.")

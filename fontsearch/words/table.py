@@ -116,7 +116,7 @@ class Table:
         """The raw vector, read-only because callers share it."""
         values = self._values[row]
         if self._pack and zlib.crc32(values) != self._checks.item(row):
-            raise self._pack.damaged()
+            return Table.from_pack(self._pack.repaired()).vector(row)
         vector: Vector = values * self._scales[row] if self.curated else values.copy()
         vector.flags.writeable = False
         return vector

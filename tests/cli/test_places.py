@@ -83,6 +83,11 @@ def test_encoding_holds_for_tables_and_for_stored_rules(run, home, tmp_path, enc
     rules.write_bytes('form = ["wąski"]'.encode(encoding))
     assert run("index", table, "--encoding", encoding, "--out", tmp_path / "out").code == 0
     assert Index.open(tmp_path / "out").find("Łódź")
+    if encoding == "cp1250":
+        assert (
+            "rules.toml: is not Unicode"
+            in run("index", table, "--rules", rules, "--out", tmp_path / "out").err
+        )
     assert run("index", table, "--rules", rules, "--encoding", encoding).code == 0
     (home / layout.INDEX_FILE).unlink()
     assert list(Index.open().describe("Łódź")["form_tags"]) == ["wąski"]
@@ -90,7 +95,6 @@ def test_encoding_holds_for_tables_and_for_stored_rules(run, home, tmp_path, enc
 
 @any_name
 def test_names_that_are_not_utf8_are_indexed(run, home, tmp_path):
-    sys.stderr.reconfigure(errors="backslashreplace")  # As the real one is.
     folders = [tmp_path / LATIN_1, tmp_path / os.fsdecode(b"caf\xe8")]
     for folder, name in zip(folders, ["rye", "anton"], strict=True):
         folder.mkdir()
@@ -105,6 +109,9 @@ def test_names_that_are_not_utf8_are_indexed(run, home, tmp_path):
     assert run("export", "--out", folders[0] / "all.csv").code == 0
     assert run("index", folders[0], "--out", folders[0]).code == 0
     assert Path(Index.open(folders[0]).find("Rye").files[0].path).is_file()
+    found = run("query", "--phrase", "western", "--json", "--index", folders[0])
+    assert Path(json.loads(found.out)["results"][0]["file"]).is_file()
+    assert run("show", "Rye", "--json", "--index", folders[0]).code == 0
     with serving(folders[0]) as client:
         [hit, *_] = client.get("/api/search?phrase=western").json()["results"]
         assert Path(hit["file"]).read_bytes() == real_font("rye")

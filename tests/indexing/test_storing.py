@@ -134,6 +134,13 @@ def test_damage_met_in_mid_search_is_repaired(run, add, home, array, command):
     assert (home / layout.INDEX_FILE).read_bytes() == whole
 
 
+def test_damage_to_a_word_of_the_users_vectors_is_repaired(run, add, home, vectors):
+    add("Axolotl", "--vectors", vectors)
+    expected = run(*QUERY)
+    flip(home / layout.INDEX_FILE, "words.values")
+    assert run(*QUERY) == expected and expected.code == 0
+
+
 def test_a_search_never_mixes_two_libraries(add, home):
     add("Axolotl")
     flip(home / layout.INDEX_FILE, "names")
