@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 from fontsearch.errors import FontsearchError
 from fontsearch.textfiles import MEGABYTE, decode
@@ -17,7 +17,9 @@ MEMBER_LIMIT = 2000
 LICENCE_LIMIT = MEGABYTE // 4
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
-_LICENCE_NAME = re.compile(r"licen[sc]e|copying|eula|read[ _-]?me|^ofl(?!.faq)|^ufl|^apache", re.I)
+_LICENCE_NAME = re.compile(
+    r"licen[sc]e|copying|eula|read[ _-]?me|(?<![a-z])[ou]fl(?![a-z]|.faq)|^apache", re.I
+)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -65,8 +67,8 @@ class Archive:
             if is_licence_name(path.name) and member.file_size <= LICENCE_LIMIT
         )
 
-    def read(self, path: PurePosixPath) -> bytes:
-        member = self._members[path]
+    def read(self, path: PurePath) -> bytes:
+        member = self._members[PurePosixPath(path)]
         # A bounded read bounds deflate, but not bzip2 or LZMA.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             cause = "is packed by a method other than deflate"

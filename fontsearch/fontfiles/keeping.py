@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from fontsearch import outputs
 from fontsearch.fontfiles import licences
-from fontsearch.fontfiles.reading import OWN_LICENCE, Face
+from fontsearch.fontfiles.reading import Face
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.store import holds, store_font, stored_path, suffix_of
+from fontsearch.fontfiles.terms import OWN_LICENCE
 from fontsearch.records import Font, FontFile
 
 # A zip often holds each style in several formats. Every program reads the first ones.
@@ -68,7 +69,9 @@ def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path
     contradicts = None not in (font.commercial, main.commercial) and (
         font.commercial != main.commercial
     )
-    licence = font.license or (None if contradicts else main.license)
+    # One record has one licence, and a zip may hold a trial style beside a free one.
+    differ = any(face.license != main.license for _, face in ordered)
+    licence = font.license or (None if contradicts or differ else main.license)
     scripts = (script for file in files for script in scripts_of(file.characters))
     kept = replace(
         font,

@@ -3,10 +3,7 @@
 import logging
 import stat
 import struct
-from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -17,18 +14,19 @@ from PIL.ImageFont import Layout
 
 from fontsearch import textfiles
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles import archives, ink, licences, naming, terms
+from fontsearch.fontfiles import archives, ink, licences, naming, neighbours, terms
 from fontsearch.fontfiles.folders import font_paths as font_paths
 from fontsearch.fontfiles.folders import is_readable_name as is_readable_name
 from fontsearch.fontfiles.folders import shown
+from fontsearch.fontfiles.neighbours import Folder
+from fontsearch.fontfiles.neighbours import licence_paths as licence_paths
 from fontsearch.fontfiles.opening import open_face
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.store import suffix_of
+from fontsearch.fontfiles.terms import OWN_LICENCE as OWN_LICENCE
 from fontsearch.records import FontFile
 
 FACE_LIMIT = 256
-OWN_LICENCE = ".LICENSE.txt"
-"""A licence file named after a font with this ending speaks for that font alone."""
 
 # fontTools remarks on every harmless oddity, and Python would print those remarks.
 logging.getLogger("fontTools").addHandler(logging.NullHandler())
@@ -60,25 +58,6 @@ class Reading(NamedTuple):
     """A line for each file or face that was skipped."""
 
 
-class _Terms(NamedTuple):
-    licence: str | None = None
-    text: str | None = None
-
-
-def licence_paths(folder: Path) -> tuple[Path, ...]:
-    """The files in `folder` that may state the licence of the fonts beside them."""
-    try:
-        return _licence_paths(folder, folder.stat().st_mtime_ns)
-    except OSError:
-        return ()
-
-
-@lru_cache(maxsize=16)
-def _licence_paths(folder: Path, _changed: int) -> tuple[Path, ...]:
-    named = (path for path in folder.iterdir() if archives.is_licence_name(path.name))
-    return tuple(sorted(path for path in named if path.is_file()))
-
-
 def read_path(path: Path) -> Reading:
     """Never raises for a bad file: what went wrong is in `problems`."""
     name = shown(path)
@@ -91,13 +70,10 @@ def read_path(path: Path) -> Reading:
         return Reading([], [f"{name}: cannot be read ({error.strerror}); check the path"])
     except FontsearchError as error:
         return Reading([], [shown(str(error))])
+    around = neighbours.on_disk(path.parent)
     if archives.is_zip(data):
-        return _read_zip(data, name)
-    load = partial(textfiles.read_bytes, limit=archives.LICENCE_LIMIT)
-    beside = licence_paths(path.parent)
-    own = [each for each in beside if each.name == path.stem + OWN_LICENCE]
-    own = own or [each for each in beside if not each.name.endswith(OWN_LICENCE)]
-    reading = _read_font(data, name, lambda: _terms(partial(load, each) for each in own))
+        return _read_zip(data, name, around)
+    reading = _read_font(data, name, around)
     for face in reading.faces:
         face.file.path = str(path.absolute())
     return reading
@@ -105,27 +81,20 @@ def read_path(path: Path) -> Reading:
 
 def read_data(data: bytes, name: str) -> Reading:
     """Like `read_path`, for a download. `name` appears in messages."""
-    return _read_zip(data, name) if archives.is_zip(data) else _read_font(data, name, _Terms)
+    return (_read_zip if archives.is_zip(data) else _read_font)(data, name, [])
 
 
-def _read_zip(data: bytes, name: str) -> Reading:
+def _read_zip(data: bytes, name: str, around: list[Folder]) -> Reading:
+    """As if it were unpacked where it lies, into a folder of its own."""
     try:
         archive = archives.Archive(data, name)
     except FontsearchError as error:
         return Reading([], [str(error)])
-    licence_files = list(archive.licences())
-
-    @cache
-    def terms_for(folder: PurePosixPath) -> _Terms:
-        for place in (folder, *folder.parents):
-            if here := [path for path in licence_files if path.parent == place]:
-                return _terms(partial(archive.read, path) for path in here)
-        return _Terms()
-
+    inside = neighbours.in_zip(archive)
     whole = Reading([], [])
     for path in archive.fonts():
         try:
-            part = _read_font(archive.read(path), f"{name}/{path}", partial(terms_for, path.parent))
+            part = _read_font(archive.read(path), f"{name}/{path}", inside(path.parent) + around)
         except FontsearchError as error:
             part = Reading([], [str(error)])
         whole.faces.extend(part.faces)
@@ -135,27 +104,7 @@ def _read_zip(data: bytes, name: str) -> Reading:
     return whole
 
 
-def _terms(loaders: Iterable[Callable[[], bytes]]) -> _Terms:
-    """What the licence files near a font agree on. A ban on commercial use outweighs the rest."""
-    found: dict[str | None, str] = {}
-    for load in loaders:
-        with suppress(FontsearchError):
-            text = _decoded(load())
-            found.setdefault(licences.recognise(text), text)
-    known = [licence for licence in found if licence]
-    strict = [licence for licence in known if not licences.allows_commercial_use(licence)]
-    if strict or len(known) == 1:
-        licence = (strict or known)[0]
-        return _Terms(licence, found[licence])
-    return _Terms(None, found.get(None))
-
-
-@lru_cache(maxsize=16)
-def _decoded(data: bytes) -> str:
-    return textfiles.decode(data, "licence")
-
-
-def _read_font(data: bytes, name: str, nearby: Callable[[], _Terms]) -> Reading:
+def _read_font(data: bytes, name: str, around: list[Folder]) -> Reading:
     suffix = suffix_of(data)
     if suffix is None or len(data) < 20:
         return Reading([], [f"{name}: is not a TTF, OTF, TTC, WOFF or WOFF2 font"])
@@ -169,7 +118,7 @@ def _read_font(data: bytes, name: str, nearby: Callable[[], _Terms]) -> Reading:
     for number in range(count):
         place = f"{name} (face {number})" if count > 1 else name
         try:
-            reading.faces.extend(_read_face(data, number, name, nearby))
+            reading.faces.extend(_read_face(data, number, name, around))
         except FontsearchError as error:
             reading.problems.append(f"{place}: {error}")
         except Exception as error:  # fontTools meets damage with every kind of exception.
@@ -178,7 +127,7 @@ def _read_font(data: bytes, name: str, nearby: Callable[[], _Terms]) -> Reading:
     return reading
 
 
-def _read_face(data: bytes, number: int, name: str, nearby: Callable[[], _Terms]) -> list[Face]:
+def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> list[Face]:
     # FreeType goes first: unlike fontTools, it unpacks no more of a WOFF than the header states.
     try:
         font = open_face(data, number, ink.PROBE_SIZE, Layout.BASIC)
@@ -192,13 +141,13 @@ def _read_face(data: bytes, number: int, name: str, nearby: Callable[[], _Terms]
     if not characters:
         raise FontsearchError("draws no character in plain ink; use another version of the font")
     names = naming.read_names(tables)
-    licence, beside = terms.stated_licence(names), nearby()
-    licence = licence or beside.licence
-    text = beside.text if beside.licence in (licence, None) else None
+    stem = PurePosixPath(name).stem
+    family = naming.family_name(tables, names) or stem
+    licence, text = terms.font_terms(names, family, stem, neighbours.places(around))
     scripts = scripts_of(characters)
     return [
         Face(
-            family=naming.family_name(tables, names) or PurePosixPath(name).stem,
+            family=family,
             local_names=naming.local_names(tables, names),
             author=names.get(naming.DESIGNER) or names.get(naming.MAKER),
             license=licence,
@@ -208,7 +157,7 @@ def _read_face(data: bytes, number: int, name: str, nearby: Callable[[], _Terms]
             file=replace(style, face=number, characters=characters),
             source=name,
             data=data,
-            license_text=text or names.get(naming.LICENCE),
+            license_text=text,
         )
         for style in naming.styles(tables, names)
     ]
