@@ -61,8 +61,13 @@ def specimen_picture(face: Face) -> bytes:
 
 
 def source_files(data: Path, cache: Path) -> dict[str, list[Path]]:
-    """DATA's files hold only ASCII, so a Japanese family is seen in its npm copy if it has one."""
-    japanese = [s for s in read_specimens() if s.japanese and s.package.startswith("npm:")]
+    """DATA's files hold only ASCII, so a Japanese family is seen in its labelled npm copy."""
+    labels = first_pass()
+    japanese = [
+        s
+        for s in read_specimens()
+        if s.japanese and s.package.startswith("npm:") and s.number in labels
+    ]
     return {
         row["family"]: [s.path(data, cache) for s in japanese if s.family == row["family"]]
         or [data / "google-fonts" / row["file"]]
