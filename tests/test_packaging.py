@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from fontTools.ttLib import TTFont
 
+from fontsearch import Index
 from fontsearch.fontfiles.licences import recognise
 from fontsearch.storage import bundled
 from indexes.fonts import bundle
@@ -105,3 +106,9 @@ def test_a_name_may_be_reserved_in_the_font_or_its_licence(notice, reserves):
     plain, stating = make_font(), make_font(names={"copyright": notice})
     assert bundle.reserves_name(TTFont(BytesIO(plain)), notice) is reserves
     assert bundle.reserves_name(TTFont(BytesIO(stating)), "") is reserves
+
+
+@pytest.mark.parametrize("family", ["Arimo", "Tinos", "Cousine"])
+def test_the_catalogue_follows_families_that_moved_to_the_ofl(family):
+    font = Index.open().find(family)
+    assert font.license == "OFL-1.1" and f"The {family} Project Authors" in font.copyright
