@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from PIL.ImageFont import FreeTypeFont
 
+from fontsearch import outputs
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles.coverage import draws
 from fontsearch.fontfiles.opening import open_font
@@ -18,7 +19,7 @@ from fontsearch.glyphs.picture import drawable, drawn_height, is_japanese
 from fontsearch.records import FontFile
 from fontsearch.search import specimens
 from fontsearch.search.hits import Hit
-from fontsearch.storage import bundled, replacing
+from fontsearch.storage import bundled
 from fontsearch.words.phrases import has_japanese
 
 MOST_FONTS = 100
@@ -30,23 +31,26 @@ _LEFT, _RIGHT = MARGIN + GUTTER, WIDTH - MARGIN
 _ROOM = _RIGHT - _LEFT
 
 
-def check_preview(path: Path, fonts: int) -> None:
+def check_preview(path: Path, fonts: int, overwrite: bool = False) -> None:
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise UsageError(f"{path}: is not a kind of picture; end its name in .png or .jpg")
     if fonts > MOST_FONTS:
         raise UsageError(f"{path}: a preview holds at most {MOST_FONTS} fonts; lower --top")
+    outputs.check_replaceable([path], overwrite)
 
 
-def write_preview(hits: Sequence[Hit], path: Path, title: str, text: str | None = None) -> None:
+def write_preview(
+    hits: Sequence[Hit], path: Path, title: str, text: str | None = None, overwrite: bool = False
+) -> None:
     """Each font sets `text`, or a sample. One that is not on disk shows its specimen picture."""
-    check_preview(path, len(hits))
+    check_preview(path, len(hits), overwrite)
     rows = [_heading(title), *(_row(number, hit, text) for number, hit in enumerate(hits, 1))]
     sheet = Image.new("RGB", (WIDTH, sum(row.height for row in rows) + MARGIN // 2), PAPER)
     top = 0
     for row in rows:
         sheet.paste(row, (0, top))
         top += row.height
-    with replacing(path) as draft:
+    with outputs.writing(path, overwrite) as draft:
         sheet.save(draft, quality=92)
 
 
@@ -136,9 +140,8 @@ def _set_text(path: Path, file: FontFile, text: str | None) -> Image.Image:
     height = max(SMALLEST_LINE, min(LINE_HEIGHT, _ROOM / width_per_line))
     lines = [text]
     if (overflow := width_per_line * height / _ROOM) > 1.01:
-        lines = textwrap.wrap(
-            text, max(int(len(text) / overflow * 0.92), 4), max_lines=MOST_LINES, placeholder="..."
-        )
+        length, dots = max(int(len(text) / overflow * 0.92), 4), drawable("...", file.characters)
+        lines = textwrap.wrap(text, length, max_lines=MOST_LINES, placeholder=dots)
     font = open_font(path, file, min(size_per_line * height, 1000))
     mask = Image.new("L", (WIDTH - _LEFT + _BLEED, round(height * len(lines)) + _TAILS + 6))
     for number, line in enumerate(lines):
