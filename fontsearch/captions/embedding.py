@@ -22,8 +22,8 @@ _CREDITS = [0, 7, 8, 9, 13, 14]
 _WINDOWS_ENGLISH = (3, 1, 0x409)
 _REGULAR = 0x40
 
-# fontTools warns of every table that it leaves out, and Python would print those warnings.
-logging.getLogger("fontTools.subset").addHandler(logging.NullHandler())
+# fontTools warns of every oddity and every table left out, and Python would print those warnings.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 
 class Subset(NamedTuple):
@@ -79,9 +79,12 @@ def _subset(face: Typeface, text: str, web: bool) -> Subset:
 def _cut(font: "TTFont", face: Typeface, text: str) -> None:
     from fontTools import subset
 
-    from fontsearch.captions.woff2 import unpack_lazily
+    from fontsearch.fontfiles import charmaps
+    from fontsearch.fontfiles.woff2 import unpack_lazily
 
     unpack_lazily(font)
+    if charmaps.is_legacy(font):
+        charmaps.map_by_unicode(font)
     options = subset.Options(
         name_IDs=_CREDITS, hinting=False, notdef_outline=True, legacy_kern=True
     )

@@ -1,14 +1,19 @@
 """Open one style of a font for drawing."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.errors import FontsearchError
 from fontsearch.records import FontFile
+
+if TYPE_CHECKING:
+    from fontTools.ttLib import TTFont
 
 UNMAPPED = "\U0010fffe"
 """No font has this character, so it draws the missing-glyph box."""
@@ -31,45 +36,63 @@ def open_font(
 
 
 def open_face(source: Path | bytes, face: int, size: float, layout: Layout | None) -> FreeTypeFont:
-    """The default instance. Raises OSError, as Pillow does."""
-    font = _with_best_table(source, face, size, layout)
+    """The default instance, with characters found by Unicode. Raises OSError, as Pillow does."""
+    # Not ImageFont.truetype, which answers a bad file with a system font of the same name.
+    opened = partial(FreeTypeFont, size=size, layout_engine=layout)
+    try:
+        font = opened(_readable(source), index=face, encoding="unic")
+        # FreeType may have guessed that map from the glyphs' names. A web font has its own.
+        doubtful = not _is_woff2(source)
+    except OSError:
+        font, doubtful = opened(_readable(source), index=face), True
+    if doubtful and _has_legacy_map(source, face):
+        from fontsearch.fontfiles.charmaps import map_by_unicode
+
+        source, face = rewritten(source, face, map_by_unicode), 0
+        font = opened(_readable(source))
     try:
         font.getbbox("A")
     except OSError:
         # FreeType gives up on some faulty hinting programs, and Pillow cannot switch them off.
-        return _with_best_table(_without_hinting(source, face), 0, size, layout)
+        return opened(_readable(rewritten(source, face, _remove_hinting)))
     return font
 
 
-def _with_best_table(
-    source: Path | bytes, face: int, size: float, layout: Layout | None
-) -> FreeTypeFont:
-    # Not ImageFont.truetype, which answers a bad file with a system font of the same name.
-    opened = partial(FreeTypeFont, size=size, index=face, layout_engine=layout)
-    with suppress(OSError):
-        return opened(_readable(source), encoding="unic")
-    # Old picture fonts have no Unicode table, only a Mac Roman or a symbol one, perhaps empty.
-    for encoding, letters in (("armn", "Aa0"), ("symb", "Aa0\uf041\uf061\uf030")):
-        with suppress(OSError):
-            font = opened(_readable(source), encoding=encoding)
-            if len({bytes(font.getmask(letter)) for letter in letters + UNMAPPED}) > 1:
-                return font
-    return opened(_readable(source))
+def _has_legacy_map(source: Path | bytes, face: int) -> bool:
+    from fontTools.ttLib import TTFont
+
+    from fontsearch.fontfiles import charmaps
+
+    with suppress(Exception), TTFont(_readable(source), fontNumber=face, lazy=True) as tables:
+        charmaps.number_glyphs(tables)
+        return charmaps.is_legacy(tables)
+    return False
 
 
-def _without_hinting(source: Path | bytes, face: int) -> bytes:
+def _is_woff2(source: Path | bytes) -> bool:
+    return source.startswith(b"wOF2") if isinstance(source, bytes) else source.suffix == ".woff2"
+
+
+def _remove_hinting(tables: "TTFont") -> None:
+    tables["glyf"].removeHinting()
+    for tag in {"fpgm", "prep", "cvt ", "cvar"} & set(tables.keys()):
+        del tables[tag]
+
+
+def rewritten(source: Path | bytes, face: int, change: "Callable[[TTFont], None]") -> bytes:
+    """One face as a plain TTF or OTF, after `change`. Raises OSError."""
     from fontTools.ttLib import TTFont
 
     plain = BytesIO()
     try:
-        with TTFont(_readable(source), fontNumber=face, recalcBBoxes=False) as tables:
-            tables["glyf"].removeHinting()
-            for tag in {"fpgm", "prep", "cvt ", "cvar"} & set(tables.keys()):
-                del tables[tag]
+        with TTFont(
+            _readable(source), fontNumber=face, recalcBBoxes=False, recalcTimestamp=False
+        ) as tables:
+            change(tables)
             tables.flavor = None
             tables.save(plain)
     except Exception as error:  # fontTools meets damage with every kind of exception.
-        raise OSError("its outlines cannot be drawn") from error
+        raise OSError(f"its tables are damaged: {error}") from error
     return plain.getvalue()
 
 

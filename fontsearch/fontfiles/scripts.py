@@ -1,5 +1,6 @@
 """Which writing systems a set of characters can set, under Google Fonts' subset names."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from fontsearch.fontfiles.coverage import contains
@@ -47,6 +48,16 @@ _LETTERS = {
     "chinese-simplified": "这们说为时对过还发经长么见门问东车书买语",
     "chinese-traditional": "這們說為時對過還發經麼你她嗎吧呢值產每裡",
 }
+_SCRIPT_NAMES = {
+    **dict.fromkeys(["cjk", "ideographic", "hiragana", "katakana", "halfwidth"], "japanese"),
+    "hangul": "korean",
+}
+
+
+def script_of(letter: str) -> str:
+    """The script that a letter belongs to. Chinese characters go with Japanese."""
+    name = unicodedata.name(letter, "").replace("-", " ").partition(" ")[0].lower()
+    return _SCRIPT_NAMES.get(name, name)
 
 
 def scripts_of(characters: Sequence[int]) -> list[str]:

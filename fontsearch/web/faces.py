@@ -2,14 +2,18 @@
 
 import zlib
 from base64 import b64encode
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from fastapi import HTTPException, Response
+from PIL.ImageFont import Layout
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.coverage import from_ranges, is_invisible
+from fontsearch.fontfiles.opening import open_face, rewritten
 from fontsearch.fontfiles.store import suffix_of
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
@@ -69,30 +73,42 @@ def font_response(font: Font, asked: OneFile) -> Response:
     # Two files of a family may share a style's name, and then the version tells them apart.
     file, suffix, version = min(here, key=lambda each: each[2] != asked.v)
     data = read_bytes(Path(file.path or ""), FILE_LIMIT)
-    # A browser takes only the first face of a collection.
-    if suffix_of(data) == ".ttc":
-        data = _unpacked(data, font, file)
-    elif asked.desktop and suffix.startswith(".woff"):
-        data = _unpacked(data, font, file)
-        suffix = suffix_of(data) or suffix
+    try:
+        data = _for_desktop(data, file) if asked.desktop else _for_browser(data, file)
+    except OSError as error:
+        raise FontsearchError(
+            f"{font.name}: cannot be unpacked ({error}); index or download it again"
+        ) from error
+    suffix = suffix_of(data) or suffix
     response = attachment(data, _file_name(font, file, suffix), f"font/{suffix[1:]}")
     lasting = version == asked.v
     response.headers["Cache-Control"] = "private, max-age=86400" if lasting else "no-cache"
     return response
 
 
-def _unpacked(data: bytes, font: Font, file: FontFile) -> bytes:
+def _for_desktop(data: bytes, file: FontFile) -> bytes:
+    plain = suffix_of(data) in (".ttf", ".otf")
+    return data if plain else rewritten(data, file.face, lambda _: None)
+
+
+def _for_browser(data: bytes, file: FontFile) -> bytes:
+    """A browser refuses a legacy map, draws a watermark, and takes a collection's first face."""
     from fontTools.ttLib import TTFont
 
+    from fontsearch.fontfiles import charmaps, ink
+
+    font = open_face(data, file.face, ink.PROBE_SIZE, Layout.BASIC)
     try:
-        with TTFont(BytesIO(data), fontNumber=file.face, recalcTimestamp=False) as tables:
-            tables.flavor = None
-            tables.save(saved := BytesIO())
+        with TTFont(BytesIO(data), fontNumber=file.face, lazy=True) as tables:
+            drawn = set(from_ranges(ink.drawn_characters(tables, font)))
+            legacy, mapped = charmaps.is_legacy(tables), charmaps.character_map(tables)
     except Exception as error:  # fontTools raises every kind of error on a damaged font.
-        raise FontsearchError(
-            f"{font.name}: cannot be unpacked ({error}); index or download it again"
-        ) from error
-    return saved.getvalue()
+        raise OSError(str(error)) from error
+    false = {point for point in mapped.keys() - drawn if not is_invisible(chr(point))}
+    # Blank glyphs alone are not worth the time that writing a large font again takes.
+    if legacy or any(ink.picture_of(font, point) for point in false):
+        return rewritten(data, file.face, partial(charmaps.map_by_unicode, without=false))
+    return _for_desktop(data, file) if suffix_of(data) == ".ttc" else data
 
 
 def attachment(data: bytes, name: str, media_type: str) -> Response:

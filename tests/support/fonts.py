@@ -4,14 +4,27 @@ import string
 import zipfile
 from io import BytesIO
 
+from fontTools import subset
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection, TTFont
+from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
+
+from fontsearch.fontfiles.woff2 import unpack_lazily
 
 ASCII = string.ascii_letters + string.digits + string.punctuation
 OFL = "This Font Software is licensed under the SIL Open Font License, Version 1.1."
+# Platform, encoding and format.
+LEGACY_MAPS = {
+    "mac_roman": (1, 0, 6),
+    "symbol": (3, 0, 4),
+    "shift_jis": (3, 2, 2),
+    "gbk": (3, 3, 2),
+    "big5": (3, 4, 2),
+    "euc_kr": (3, 5, 2),
+}
 
 
 def make_font(
@@ -21,6 +34,7 @@ def make_font(
     characters=ASCII,
     blank="",
     logo="",
+    alike=(),
     kind="ttf",
     weight=400,
     licence=OFL,
@@ -31,14 +45,17 @@ def make_font(
     """The bytes of a font.
 
     `kind` is ttf, otf, woff or woff2. Characters in `blank` are mapped but have no outline, and
-    those in `logo` all show one picture. `axes` such as {"wght": (100, 400, 900)} makes the font
-    variable, and its ink widens along `wght`. `names` holds more arguments for `setupNameTable`.
+    those in `logo` all show one intricate picture. A string in `alike` shows its first character.
+    `axes` such as {"wght": (100, 400, 900)} makes the font variable, and its ink widens along
+    `wght`. `names` holds more arguments for `setupNameTable`.
     """
     patterns = {".notdef": 0x8001, "space": 0}
     cmap = {0x20: "space"}
-    for character in dict.fromkeys(characters + blank + logo):
+    shown = {character: group[0] for group in alike for character in group}
+    for character in dict.fromkeys(characters + blank + logo + "".join(alike)):
         cmap[ord(character)] = name = f"u{ord(character):05X}"
-        pattern = 0xFFFF if character in logo else ord(character) * 40503 % 0xFFFD + 1
+        pattern = ord(shown.get(character, character)) * 40503 % 0xFFFD + 1
+        pattern = 0xFFFFFF if character in logo else pattern
         patterns[name] = 0 if character in blank or character.isspace() else pattern
     builder = FontBuilder(1000, isTTF=kind != "otf")
     builder.font.recalcTimestamp = False
@@ -96,8 +113,39 @@ def edited(font, change):
     return _saved(tables)
 
 
+def with_legacy_map(font, encoding):
+    """The font with only a map for "symbol" or for one of the codecs in LEGACY_MAPS."""
+
+    def change(tables):
+        platform, number, layout = LEGACY_MAPS[encoding]
+        codec, page = ("cp1252", 0xF000) if encoding == "symbol" else (encoding, 0)
+        table = CmapSubtable.newSubtable(layout)
+        table.platformID, table.platEncID, table.language = platform, number, 0
+        table.cmap = {
+            page + int.from_bytes(code): glyph
+            for point, glyph in tables.getBestCmap().items()
+            if (code := chr(point).encode(codec, "ignore"))
+        }
+        tables["cmap"].tables = [table]
+
+    return edited(font, change)
+
+
+def cut(font, characters, family=None):
+    """A slice of the font as WOFF2, renamed if `family` is given."""
+    tables = TTFont(BytesIO(font), recalcTimestamp=False)
+    unpack_lazily(tables)
+    cutter = subset.Subsetter(subset.Options(name_IDs=["*"]))
+    cutter.populate(text=characters)
+    cutter.subset(tables)
+    for number in (1, 16) if family else ():
+        tables["name"].setName(family, number, 3, 1, 0x409)
+    tables.flavor = "woff2"
+    return _saved(tables)
+
+
 def _draw(pen, bits):
-    for cell in range(16):
+    for cell in range(24):
         if bits >> cell & 1:
             left, bottom = 50 + cell % 4 * 150, cell // 4 * 175
             pen.moveTo((left, bottom))

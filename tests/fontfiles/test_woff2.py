@@ -1,7 +1,7 @@
 import pytest
 from fontTools.ttLib import TTFont
 
-from fontsearch.captions.woff2 import unpack_lazily
+from fontsearch.fontfiles.woff2 import unpack_lazily
 from fontsearch.storage import bundled
 
 

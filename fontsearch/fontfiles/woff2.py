@@ -5,7 +5,7 @@ each glyph starts in the packed streams (WOFF2, section 5.1), and has fontTools 
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fontTools.misc.lazyTools import LazyDict
@@ -24,27 +24,42 @@ class _Streams(WOFF2GlyfTable):  # type: ignore[misc]
         """`reconstruct` then only splits the table into its streams."""
 
 
+class PackedGlyphs:
+    def __init__(self, font: TTFont) -> None:
+        self._table = table = _Streams()
+        table.reconstruct(font.reader.tables["glyf"].loadData(font.reader.transformBuffer), font)
+        self.contours: Sequence[int] = table.nContourStream
+        self._streams = [getattr(table, name) for name in _STREAMS]
+        self._starts = list(_starts(table))
+
+    def stored(self, number: int) -> tuple[bytes, ...]:
+        """The glyph's part of each stream."""
+        parts = zip(self._streams, *self._starts[number : number + 2], strict=True)
+        return tuple(stream[start:end] for stream, start, end in parts)
+
+    def unpack(self, number: int) -> Any:
+        for name, part in zip(_STREAMS, self.stored(number), strict=True):
+            setattr(self._table, name, part)
+        return WOFF2GlyfTable._decodeGlyph(self._table, number)
+
+
+def is_packed(font: TTFont) -> bool:
+    tables = font.reader.tables
+    return font.flavor == "woff2" and "glyf" in tables and bool(tables["glyf"].transformed)
+
+
 def unpack_lazily(font: TTFont) -> None:
     """Does nothing to a font that is not packed this way."""
-    tables = font.reader.tables
-    if font.flavor != "woff2" or "glyf" not in tables or not tables["glyf"].transformed:
+    if not is_packed(font):
         return
-    packed = _Streams()
-    packed.reconstruct(tables["glyf"].loadData(font.reader.transformBuffer), font)
-    streams = [getattr(packed, name) for name in _STREAMS]
-    starts = list(_starts(packed))
+    packed = PackedGlyphs(font)
 
     def unpack(glyph_name: str) -> Any:
-        number = font.getGlyphID(glyph_name)
-        for name, stream, start, end in zip(
-            _STREAMS, streams, *starts[number : number + 2], strict=True
-        ):
-            setattr(packed, name, stream[start:end])
-        return WOFF2GlyfTable._decodeGlyph(packed, number)
+        return packed.unpack(font.getGlyphID(glyph_name))
 
     font["loca"], font["glyf"] = newTable("loca"), newTable("glyf")
-    font["glyf"].glyphOrder = packed.glyphOrder
-    font["glyf"].glyphs = LazyDict(dict.fromkeys(packed.glyphOrder, unpack))
+    font["glyf"].glyphOrder = font.getGlyphOrder()
+    font["glyf"].glyphs = LazyDict(dict.fromkeys(font.getGlyphOrder(), unpack))
 
 
 def _starts(packed: Any) -> Iterator[tuple[int, ...]]:
