@@ -67,7 +67,21 @@ def family_name(tables: TTFont, names: dict[int, str]) -> str:
 
     while len(words) > 1 and names_instance(words[-1].lower()):
         words.pop()
+    # So may its static instances, before their own weight: "Noto Sans JP Thin Medium".
+    if "STAT" in tables and not defaults:
+        weight = getattr(optional_table(tables, "OS/2"), "usWeightClass", 400)
+        style = names.get(TYPOGRAPHIC_STYLE) or names.get(STYLE, "")
+        ends_in_own = weight not in (400, 700) and style in ("Regular", "Italic")
+        place = -2 if ends_in_own else -1
+        if len(words) > -place and _WEIGHT_WORDS.get(words[place].lower(), 400) < 400:
+            del words[place]
     return " ".join(words) or names.get(FULL_NAME, "")
+
+
+def split_weight(family: str) -> tuple[str, str]:
+    """Lato Light as Lato and Light. The second is empty if the name ends in no weight."""
+    stem, _, word = family.rpartition(" ")
+    return (stem, word) if stem and word.lower() in _WEIGHT_WORDS else (family, "")
 
 
 def local_names(tables: TTFont, names: dict[int, str]) -> list[str]:
@@ -104,7 +118,10 @@ def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:
     }
     # Early variable fonts measure weight on scales of their own.
     if "wght" not in axes or axes["wght"].maxValue < 250:
-        weight = _static_weight(getattr(os2, "usWeightClass", 0), style)
+        stated = getattr(os2, "usWeightClass", 0)
+        # Lato Hairline says 250, and calls its style Regular.
+        in_family = split_weight(names.get(FAMILY, ""))[1] if stated == 250 else ""
+        weight = _static_weight(stated, in_family + style)
         return [FontFile(style=style, weight=weight, italic=italic, axes=place, fs_type=fs_type)]
     regular = nearest("wght", 400)
     others = (nearest("wght", wanted) for wanted in (300, 700))

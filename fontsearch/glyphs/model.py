@@ -17,6 +17,7 @@ MODEL = bundled("glyphs.onnx")
 LEAST_THEME_WEIGHT = 0.12
 SYMBOLS_FROM = 0.6
 FEWEST_LETTERS = 20
+NO_ALPHABET = "draws neither the Latin nor the Japanese letters"
 
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 _THEMES = frozenset(THEMES)
@@ -38,7 +39,7 @@ def predict_look(source: Path | bytes, style: FontFile) -> Look:
     """A Japanese font is judged by its Japanese letters, and any other by its Latin ones."""
     characters = style.characters
     if not is_japanese(characters) and len(drawable(_ALPHABET, characters)) < FEWEST_LETTERS:
-        raise NotLettersError("draws neither the Latin nor the Japanese letters")
+        raise NotLettersError(NO_ALPHABET)
     try:
         font = open_font(source, style, DRAWING_SIZE, Layout.BASIC)
         picture = picture_of(font, characters)

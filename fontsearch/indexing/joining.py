@@ -19,17 +19,41 @@ def within_table(fonts: list[Font]) -> list[Font]:
     return with_distinct_ids(list(distinct.values()))
 
 
+def with_weights_joined(faces: list[Font]) -> list[Font]:
+    """Lato Light becomes a style of Lato, if that is among these styles too.
+
+    Web fonts often lack the names that tie more than four styles into one family.
+    """
+    from fontsearch.fontfiles.naming import split_weight
+
+    families = {(face.name, face.author, face.license) for face in faces}
+
+    def joined(face: Font) -> Font:
+        (stem, weight), [file] = split_weight(face.name), face.files
+        # Archivo Black calls itself regular, being a design of its own.
+        apart = file.weight == 400 or file.style not in ("Regular", "Italic")
+        if not weight or apart or (stem, face.author, face.license) not in families:
+            return face
+        style = f"{weight} {file.style}".removesuffix(" Regular")
+        return replace(face, name=stem, files=[replace(file, style=style)])
+
+    return list(map(joined, faces))
+
+
 def across_sources(sources: Iterable[list[Font]]) -> list[Font]:
-    """Join families of the same name from different sources. Later sources lead."""
+    """Join families of one name, in any language, from different sources. Later sources lead."""
     filled = [source for source in sources if source]
     if len(filled) == 1:
         return filled[0]
     fonts: list[Font] = []
     places: defaultdict[str, list[int]] = defaultdict(list)
+    local_places: defaultdict[str, list[int]] = defaultdict(list)
     for source in filled:
         earlier, taken = len(fonts), set()
         for font in source:
-            namesakes = places[family_key(font.name)]
+            key, local_keys = family_key(font.name), list(map(family_key, font.local_names))
+            namesakes = places[key] + local_places.get(key, [])
+            namesakes += (place for each in local_keys for place in places[each])
             free = [
                 p for p in namesakes if p < earlier and p not in taken and _agree(fonts[p], font)
             ]
@@ -38,8 +62,11 @@ def across_sources(sources: Iterable[list[Font]]) -> list[Font]:
                 fonts[place] = join(fonts[place], font)
                 taken.add(place)
             else:
-                namesakes.append(len(fonts))
+                place = len(fonts)
                 fonts.append(font)
+            places[key].append(place)
+            for each in local_keys:
+                local_places[each].append(place)
     return with_distinct_ids(fonts)
 
 
@@ -66,10 +93,11 @@ def join(earlier: Font, later: Font) -> Font:
         for tag, origin in (earlier.origins | later.origins).items()
         if origin != TABLE and (tag in later.origins or tag not in later.tags)
     }
+    names = dict.fromkeys([*earlier.local_names, later.name, *later.local_names])
     answers = {lead.commercial, other.commercial} - {None}
     return replace(
         earlier,
-        local_names=list(dict.fromkeys(earlier.local_names + later.local_names)),
+        local_names=[name for name in names if family_key(name) != family_key(earlier.name)],
         tags=tags,
         origins=origins,
         id=earlier.id or later.id,

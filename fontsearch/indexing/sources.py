@@ -5,6 +5,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.reading import font_paths, is_readable_name
 from fontsearch.fontfiles.store import store_font, suffix_of
 from fontsearch.indexing import layout
-from fontsearch.indexing.joining import across_sources, join, with_distinct_ids
+from fontsearch.indexing.joining import across_sources, join, with_distinct_ids, with_weights_joined
 from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.tables import read_table
 from fontsearch.records import Font, FontFile
@@ -47,14 +48,14 @@ def _read_folder(source: Path, folder: Path, listener: Listener) -> list[Font]:
     records = read_table(table, listener.warn) if table.is_file() else []
     named = {file.path for font in records for file in font.files}
     stores = [folder / layout.FONTS_FOLDER]
-    if records or (source / layout.INDEX_FILE).exists():
+    if records or layout.holds_index(source):
         stores.append(source / layout.FONTS_FOLDER)
     paths = [
         path
-        for path in font_paths(source)
+        for path in font_paths(source, listener.warn)
         if str(path) not in named and not (path.parent in stores and _HASH.fullmatch(path.stem))
     ]
-    if not paths and not records and (source / layout.INDEX_FILE).exists():
+    if not paths and not records and layout.holds_index(source):
         raise FontsearchError(f"{source}: is an index; `export` it, and index the export")
     return across_sources(
         [with_looks(records, folder, listener), read_files(paths, folder, listener)]
@@ -82,16 +83,17 @@ def read_files(
     paths: list[Path], folder: Path, listener: Listener, copy: bool = True
 ) -> list[Font]:
     """A record for each family. Files of one name but different terms stay apart."""
+    scans = _scan(paths, folder, listener, copy).values()
     families = defaultdict(list)
-    for scan in _scan(paths, folder, listener, copy).values():
-        for face in scan.faces:
-            families[family_key(face.name), face.license].append(face)
+    for face in with_weights_joined([face for scan in scans for face in scan.faces]):
+        families[family_key(face.name), face.license].append(face)
     fonts = []
     for faces in families.values():
         faces.sort(key=lambda face: _distance_from_regular(face.files[0]))
         files = _distinct_styles(face.files[0] for face in faces)
         scripts = list(dict.fromkeys(script for face in faces for script in face.scripts))
-        fonts.append(replace(faces[0], files=files, scripts=scripts))
+        names = list(dict.fromkeys(name for face in faces for name in face.local_names))
+        fonts.append(replace(faces[0], local_names=names, files=files, scripts=scripts))
     return with_distinct_ids(fonts)
 
 
@@ -111,7 +113,9 @@ def _distinct_styles(files: Iterable[FontFile]) -> list[FontFile]:
 
 def _look_alike(first: FontFile, second: FontFile) -> bool:
     vectors = [file.look.vector for file in (first, second) if file.look]
-    return len(vectors) == 2 and sum(a * b for a, b in zip(*vectors, strict=True)) > 0.95
+    return first == second or (
+        len(vectors) == 2 and sum(a * b for a, b in zip(*vectors, strict=True)) > 0.95
+    )
 
 
 def with_looks(fonts: list[Font], folder: Path, listener: Listener) -> list[Font]:
@@ -173,9 +177,11 @@ def _scan(paths: list[Path], folder: Path, listener: Listener, copy: bool) -> "d
     if not paths:
         return {}
     from fontsearch.indexing.scanning import scan_files
+    from fontsearch.indexing.slices import with_slices_merged
 
-    scans = scan_files(paths, folder, copy, listener.progress)
-    for scan in scans.values():
-        for problem in scan.problems:
+    scan = partial(scan_files, folder=folder, copy=copy, progress=listener.progress)
+    scans = with_slices_merged(scan(paths), folder, listener, scan)
+    for each in scans.values():
+        for problem in each.problems:
             listener.warn(f"{problem}; left out")
     return scans

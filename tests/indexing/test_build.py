@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import zipfile
 
@@ -162,3 +163,18 @@ def test_a_folder_gives_both_its_records_and_its_fonts(run, folder, tmp_path):
     write_records(folder / "fonts.jsonl")
     assert build_index([folder], tmp_path / "out").kept.fonts == len(RECORDS) + 3
     assert "`export` it" in run("index", tmp_path / "out", "--out", tmp_path / "again").err
+
+
+def test_pipes_loops_and_odd_names_in_a_folder(run, tmp_path):
+    folder = tmp_path / "odd"
+    folder.mkdir()
+    (folder / os.fsdecode(b"caf\xe9.woff2")).write_bytes(real_font("chewy"))
+    for name in ("x.ttf", "fonts.jsonl"):
+        os.mkfifo(folder / name)
+    (folder / "loop.ttf").symlink_to("loop.ttf")
+    (folder / "up").symlink_to(tmp_path)
+    outcome = run("index", folder, "--out", tmp_path / "out")
+    assert [font.name for font in Index.open(tmp_path / "out")] == ["Chewy"]
+    assert all(f"{folder / name}: " in outcome.err for name in ("x.ttf", "loop.ttf", "up"))
+    for name in ("x.ttf", "loop.ttf"):
+        assert run("index", folder / name, "--out", tmp_path / "out").code == 1
