@@ -71,6 +71,7 @@ def _runs(text: str, styles: str, face: Typeface, shelf: Shelf) -> list[Run]:
     text = _WITH_MARKS.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
     if not face.square:
         text = re.sub(r"\s", " ", text)
+    text = face.cased(text)
     if face.draws(text):
         return [Run(text, styles, face)]
     faces: list[Typeface] = []
@@ -78,6 +79,6 @@ def _runs(text: str, styles: str, face: Typeface, shelf: Shelf) -> list[Run]:
         if is_invisible(char) and not char.isspace() and faces:
             faces.append(faces[-1])
         else:
-            faces.append(face if face.draws(char) else shelf.lender(char) or face)
+            faces.append(face if face.draws(char) else shelf.lender(char))
     groups = groupby(zip(text, faces, strict=True), key=lambda pair: pair[1])
     return [Run("".join(char for char, _ in group), styles, key) for key, group in groups]

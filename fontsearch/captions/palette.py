@@ -6,6 +6,7 @@ from itertools import groupby
 
 from fontsearch.captions.cue import describe
 from fontsearch.captions.drafts import Draft
+from fontsearch.captions.pins import Pins, pinned_font
 from fontsearch.captions.sentences import sentences
 from fontsearch.captions.shelf import Shelf
 from fontsearch.captions.typeface import Typeface, is_square
@@ -22,9 +23,6 @@ _CERTAIN = 0.99
 _VOTERS, _SHORTLIST, _FINALISTS = 12, 8, 4
 _DRAWBACK, _CLOSE, _WIDE = 0.3, 0.7, 1.15
 _QUIET_LOOK = "plain sans serif"
-
-Pins = Mapping[str, Sequence[str]]
-"""Font ids by emotion."""
 
 
 def choose_fonts(
@@ -60,6 +58,11 @@ def choose_fonts(
         if id(draft) not in faces:
             faces[id(draft)] = palette.font_alone(draft)
     return [faces[id(draft)] for draft in drafts]
+
+
+def role_of(draft: Draft) -> str:
+    """The emotion whose pins apply, once fonts have been chosen."""
+    return draft.role or _likeliest(_emotion(draft))
 
 
 def _typed(draft: Draft, position: int, shelf: Shelf) -> Typeface:
@@ -150,9 +153,11 @@ class _Palette:
     def font_for(self, group: list[Draft]) -> Typeface:
         role, square = _key(group)
         text = _text(group)
-        if pinned := self._pinned(role, text):
+        if pinned := self._pinned(role, group):
             return pinned
-        if (own := self._unchanged(group[0])) and own.draws(text):
+        own = self._unchanged(group[0])
+        # Cues that had this font keep it though it lacks a character, since it may have been a pin.
+        if own and own.draws(_text([d for d in group if self._unchanged(d) is not own])):
             return own
         if not any(f.draws(text) for f in self._fonts[role, square]) and self._ill_served(
             role, square, text
@@ -170,7 +175,7 @@ class _Palette:
 
     def font_alone(self, draft: Draft) -> Typeface:
         text, emotion = draft.cue.text, _emotion(draft)
-        if pinned := self._pinned(_likeliest(emotion), text):
+        if pinned := self._pinned(role_of(draft), [draft]):
             return pinned
         if own := self._unchanged(draft):
             return own
@@ -189,10 +194,9 @@ class _Palette:
         except FontsearchError:
             return None  # It has left the index, or this output may not carry it.
 
-    def _pinned(self, role: str, text: str) -> Typeface | None:
-        faces = (self._shelf.named(name, is_square(text)) for name in self._pins.get(role, ()))
-        able = [face for face in faces if face.draws(_letters(text))]
-        return min(able, key=lambda face: face.draws("あ") != is_square(text), default=None)
+    def _pinned(self, role: str, group: Sequence[Draft]) -> Typeface | None:
+        text = " ".join(draft.cue.text for draft in group)
+        return pinned_font(self._pins.get(role, ()), text, self._shelf)
 
     def _ill_served(self, role: str, square: bool, text: str) -> bool:
         """Whether the few fonts that draw `text` show nothing of the emotion, as with a ♪."""
@@ -229,9 +233,9 @@ class _Palette:
 
     def _taken(self, role: str) -> set[str]:
         """The ids of the fonts that already stand for another emotion."""
-        pinned = {name for other, names in self._pins.items() if other != role for name in names}
-        chosen = (fonts for (other, _), fonts in self._fonts.items() if other != role)
-        return pinned | {face.font.id for fonts in chosen for face in fonts}
+        pinned = [fonts for other, fonts in self._pins.items() if other != role]
+        chosen = [fonts for (other, _), fonts in self._fonts.items() if other != role]
+        return {face.font.id for fonts in pinned + chosen for face in fonts}
 
 
 def _comfort(face: Typeface, role: str) -> float:

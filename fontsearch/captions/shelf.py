@@ -1,13 +1,16 @@
 """The fonts that captions may use, found by search or by name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.typeface import Typeface, is_square
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import coverage, licences
+from fontsearch.indexing.shelf import CATALOGUE
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Filters, Index
+from fontsearch.search.names import style_named
 
 LEAST_LEGIBILITY = 0.65
 
@@ -19,7 +22,7 @@ class Shelf:
         self._index, self._embeddable, self._method = index, embeddable, method
         self._faces: dict[tuple[str, str, bool], Typeface] = {}
         self._families: dict[str, Font] = {}
-        self._lenders: dict[str, Typeface | None] = {}
+        self._lenders: dict[str, Typeface] = {}
 
     def search(
         self,
@@ -38,15 +41,17 @@ class Shelf:
             min_legibility=LEAST_LEGIBILITY,
         )
         hits = self._index.search(emotion, phrase, top, self._method, filters)
-        return {self._face(hit.font, hit.file, square): hit.score for hit in hits if hit.file}
+        return {self.face(hit.font, hit.file, square): hit.score for hit in hits if hit.file}
 
     def named(self, name: str, square: bool, style: str | None = None) -> Typeface:
-        """The font that a user asked for, in its plainest style unless `style` is given."""
+        """The font that a user asked for, in its plainest style unless the name or `style` says."""
         font = self._family(name)
-        files = [file for file in font.files if file.path]
+        typed = style_named(font, name)
+        files = [file for file in font.files if file.path and typed in (None, file.style)]
         if not files:
+            title = f"{font.name} {typed}" if typed else font.name
             raise FontsearchError(
-                f"{font.name}: is not on disk; get it with: fontsearch download {font.id}"
+                f"{title}: is not on disk; get it with: fontsearch download {font.id}"
             )
         file = min(files, key=lambda f: (f.style != style, f.italic, abs(f.weight - 450)))
         if self._embeddable and not licences.allows_embedding(font.license, file.fs_type):
@@ -54,7 +59,7 @@ class Shelf:
                 f"{font.name}: its licence ({font.license or 'unknown'}) or its fsType does not "
                 "allow a copy inside this output; choose another font, or write MP4, MOV or PNG"
             )
-        return self._face(font, file, square)
+        return self.face(font, file, square)
 
     def of(self, cue: Cue) -> Typeface:
         """The font that a styled cue names."""
@@ -68,22 +73,41 @@ class Shelf:
                 pass  # The cue was styled with another index, in which the font had that id.
         return self.named(cue.font or "", square)
 
-    def lender(self, char: str) -> Typeface | None:
-        """A plain font from which to borrow a character that the cue's own font lacks."""
+    def lender(self, char: str) -> Typeface:
+        """A plain font for a character that the cue's own font lacks.
+
+        It stands in even if it lacks it too, since the cue's font may have a watermark there.
+        """
         if char not in self._lenders:
-            known = (face for face in self._lenders.values() if face and face.draws(char))
-            self._lenders[char] = next(known, None) or next(
-                iter(self.search({"neutral": 1}, None, char, is_square(char))), None
+            known = (face for face in self._lenders.values() if face.draws(char))
+            found = (
+                face
+                for wanted in (char, "")
+                for shelf in self._with_catalogue()
+                for face in shelf.search({"neutral": 1}, None, wanted, is_square(char))
             )
+            self._lenders[char] = next(known, None) or next(found)
         return self._lenders[char]
 
-    def _family(self, name: str) -> Font:
-        if name not in self._families:
-            self._families[name] = self._index.find(name)
-        return self._families[name]
-
-    def _face(self, font: Font, file: FontFile, square: bool) -> Typeface:
+    def face(self, font: Font, file: FontFile, square: bool) -> Typeface:
         key = font.id, file.style, square and coverage.draws(file.characters, "あ")
         if key not in self._faces:
             self._faces[key] = Typeface(font, file, key[2])
         return self._faces[key]
+
+    def _with_catalogue(self) -> Iterator["Shelf"]:
+        """An index of the user's own may hold nothing to borrow from."""
+        yield self
+        yield self._catalogue
+
+    @cached_property
+    def _catalogue(self) -> "Shelf":
+        return Shelf(Index.open(CATALOGUE), embeddable=True)
+
+    def _family(self, name: str) -> Font:
+        if name not in self._families:
+            font = self._index.find(name)
+            # "lato" is the catalogue's id, and also how people type the name of their own copy.
+            on_disk = any(file.path for file in font.files)
+            self._families[name] = font if on_disk else self._index.find(font.name)
+        return self._families[name]

@@ -9,10 +9,12 @@ from fontsearch.captions.breaking import fitted_lines
 from fontsearch.captions.cue import Cue, checked, describe, probabilities
 from fontsearch.captions.drafts import Draft
 from fontsearch.captions.look import Look
-from fontsearch.captions.palette import QUIET, Pins, choose_fonts
+from fontsearch.captions.palette import QUIET, choose_fonts, role_of
+from fontsearch.captions.pins import Pins, shortfalls
 from fontsearch.captions.reporter import LOGGED, Reporter
 from fontsearch.captions.sentences import language_of
 from fontsearch.captions.shelf import Shelf
+from fontsearch.captions.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseServerError, PhraseStage, Utterance
@@ -51,8 +53,11 @@ def style_cues(
     pins = _pins(fonts or {}, shelf, None if emotions else known)
     _feel(drafts, Path(audio) if audio else None, emotions, reporter)
     _pick_phrases(drafts, phrases, reporter)
+    faces = choose_fonts(drafts, shelf, pins, every_cue)
+    for message in shortfalls(drafts, list(map(role_of, drafts)), faces, pins):
+        reporter.note(message)
     styled = []
-    for draft, face in zip(drafts, choose_fonts(drafts, shelf, pins, every_cue), strict=True):
+    for draft, face in zip(drafts, faces, strict=True):
         lines = fitted_lines(draft.cue, face, look, draft.lang)
         too_many = most_lines is not None and len(lines) > most_lines
         styled.append(draft.finished(face, draft.cue.lines if too_many else lines))
@@ -60,7 +65,7 @@ def style_cues(
 
 
 def _pins(fonts: Mapping[str, str | Sequence[str]], shelf: Shelf, known: set[str] | None) -> Pins:
-    pins: dict[str, list[str]] = {}
+    pins: dict[str, list[Typeface]] = {}
     for emotion, names in fonts.items():
         role = emotion.strip().lower()
         role = QUIET if role == "quiet" else role
@@ -68,7 +73,7 @@ def _pins(fonts: Mapping[str, str | Sequence[str]], shelf: Shelf, known: set[str
             choices = ", ".join(sorted(known))
             raise UsageError(f"font for {emotion!r}: no cue has that emotion; choose {choices}")
         for name in [names] if isinstance(names, str) else names:
-            pins.setdefault(role, []).append(shelf.named(name, square=False).font.id)
+            pins.setdefault(role, []).append(shelf.named(name, square=False))
     return pins
 
 

@@ -2,9 +2,11 @@
 
 import math
 import re
+import unicodedata
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
+from string import ascii_lowercase, ascii_uppercase
 
 from PIL import Image, ImageDraw, ImageStat
 from PIL.ImageFilter import MinFilter
@@ -13,6 +15,7 @@ from PIL.ImageFont import FreeTypeFont, Layout
 from fontsearch.captions.look import LINE
 from fontsearch.fontfiles import coverage
 from fontsearch.fontfiles.opening import open_font
+from fontsearch.fontfiles.scripts import script_of, scripts_of
 from fontsearch.records import Font, FontFile
 
 _EM = 256
@@ -37,6 +40,10 @@ def unwanted_features(text: str) -> list[str]:
     return ["calt", "clig", "liga"] if re.search("[<>=]", text) else []
 
 
+def _length(letters: list[str]) -> int:
+    return sum(1 + is_square(letter) for letter in letters)
+
+
 class Typeface:
     """Lengths are in units of the text size. `square` sizes the font by its kanji and kana."""
 
@@ -56,12 +63,47 @@ class Typeface:
         self._drawn.update(char for char in set(text) if char == " " or contains(ord(char)))
         return coverage.draws(self.file.characters, text)
 
+    def cased(self, text: str) -> str:
+        """The text in capitals if the font has nothing else, or the other way about."""
+        small, capitals = self._cases
+        return text if small == capitals else text.lower() if small else text.upper()
+
+    @cached_property
+    def _cases(self) -> list[bool]:
+        cases = ascii_lowercase, ascii_uppercase
+        return [any(coverage.draws(self.file.characters, each) for each in case) for case in cases]
+
+    def lacks(self, text: str) -> str:
+        """The distinct characters that must come from another font."""
+        text = self.cased(text)
+        return (
+            ""
+            if self.draws(text)
+            else "".join(char for char in map(chr, coverage.needed(text)) if not self.draws(char))
+        )
+
+    def foreign_share(self, text: str) -> float:
+        """How much of the text's lettering is in scripts that the font was not made for."""
+        letters = list(filter(str.isalpha, unicodedata.normalize("NFC", text)))
+        foreign = [
+            letter
+            for letter in letters
+            if not self.draws(letter) and script_of(letter) not in self._scripts
+        ]
+        return _length(foreign) / max(_length(letters), 1)
+
+    @cached_property
+    def _scripts(self) -> list[str]:
+        # A display font may have the kana and few kanji, or none.
+        return scripts_of(self.file.characters) + ["japanese"] * self.draws("あ")
+
     @cached_property
     def _measured(self) -> FreeTypeFont:
         return open_font(self.path, self.file, _EM, Layout.BASIC)
 
     def _heights(self, characters: str) -> list[tuple[float, float]]:
         """How far the ink of each character reaches above and below the baseline, in ems."""
+        characters = self.cased(characters)
         boxes = (self._measured.getbbox(c, anchor="ls") for c in characters if self.draws(c))
         return [(-top / _EM, bottom / _EM) for _, top, _, bottom in boxes if top < 0]
 
@@ -78,7 +120,9 @@ class Typeface:
         body = math.sqrt(cap_height * min(x_height, _HIGHEST_X * cap_height))
         # At one height, narrow letters look smaller than wide ones.
         ordinary = _SAMPLE_WIDTH * body / _LATIN_BODY
-        body *= min(max((self._measured.getlength(_SAMPLE) / _EM / ordinary) ** 0.3, 0.89), 1.06)
+        body *= min(
+            max((self._measured.getlength(self.cased(_SAMPLE)) / _EM / ordinary) ** 0.3, 0.89), 1.06
+        )
         # A script with a tiny x-height may not grow until its loops tangle with the next line.
         tops, bottoms = zip(*self._heights("bdhklgpyTHEax"), strict=True)
         return min(_LATIN_BODY / body, 1.15 * LINE / (max(tops) + max(bottoms)))
@@ -86,7 +130,7 @@ class Typeface:
     @cached_property
     def growth(self) -> float:
         """How much to add to each side of strokes that would drown in their outline."""
-        ink = self._ink("あす" if self.square else "on")
+        ink = self._ink("あす" if self.square else self.cased("on"))
         left, top, right, bottom = ink.getbbox() or (0, 0, 0, 0)
         ink = ink.crop((left - 1, top - 1, right + 1, bottom + 1))
         area, core = (ImageStat.Stat(each).sum[0] for each in (ink, ink.filter(MinFilter(3))))
@@ -110,6 +154,7 @@ class Typeface:
 
     def width(self, text: str) -> float:
         """The sum of advances. Kerning is left out, which errs on the safe side."""
+        text = self.cased(text)
         for char in set(text).difference(self._advances):
             self._advances[char] = self._advance(char)
         return sum(map(self._advances.__getitem__, text))

@@ -7,9 +7,18 @@ from pathlib import Path
 import msgspec
 
 from fontsearch.errors import UsageError
+from fontsearch.records import Font
 from fontsearch.search.store import Store
 from fontsearch.storage import bundled
 from fontsearch.tags import family_key
+
+
+def style_named(font: Font, name: str) -> str | None:
+    """The style that a name such as "Lemonada Bold" asks for."""
+    key = family_key(name)
+    stems = [family_key(each) for each in (font.name, *font.local_names)]
+    styles = (file.style for file in font.files)
+    return next((s for s in styles if any(stem + family_key(s) == key for stem in stems)), None)
 
 
 class Names:
@@ -34,22 +43,22 @@ class Names:
             families[family_key(name)].append(family)
         return dict(families)
 
-    def find(self, name: str) -> int:
-        """The family with this id or name, whatever its case and spacing."""
+    def find(self, name: str, to_download: bool = False) -> int:
+        """The family with this id or name, whatever its case and spacing.
+
+        Among namesakes it is the copy on disk, or with `to_download` one that has an address.
+        """
         if name in self._ids:
             return self._ids.index(name)
         key = family_key(name)
         if key in self._families:
-            return self._on_disk_first(self._families[key], name)
+            return self._choose(self._families[key], name, to_download)
         # Results are printed with their style, as in "Lemonada Bold".
         for end in range(min(len(key), 300) - 1, 0, -1):
-            styled = [
-                family
-                for family in self._families.get(key[:end], ())
-                if key[end:] in (family_key(file.style) for file in self._store.font(family).files)
-            ]
+            namesakes = self._families.get(key[:end], ())
+            styled = [each for each in namesakes if style_named(self._store.font(each), name)]
             if styled:
-                return self._on_disk_first(styled, name)
+                return self._choose(styled, name, to_download)
         from difflib import get_close_matches
 
         alike = [each for each in self._families if each[:1] == key[:1]]
@@ -60,15 +69,15 @@ class Names:
         remedy = f"did you mean {' or '.join(near)}?" if near else "check the name"
         raise UsageError(f"font {name!r}: is not in the index; {remedy}")
 
-    def _on_disk_first(self, namesakes: list[int], name: str) -> int:
-        """The user's copy leads, then a bundled one, then one that is only known of."""
-        return min(
-            namesakes,
-            key=lambda family: (self._whereabouts(family), self._names[family] != name),
-        )
+    def _choose(self, namesakes: list[int], name: str, to_download: bool) -> int:
+        """The user's copy leads, then a downloaded, a bundled, and one that is only known of."""
 
-    def _whereabouts(self, family: int) -> int:
-        paths = (Path(file.path) for file in self._store.font(family).files if file.path)
-        return min(
-            (path.is_relative_to(bundled("")) for path in paths if path.is_file()), default=2
-        )
+        def rank(family: int) -> tuple[bool, int, bool]:
+            files = self._store.font(family).files
+            paths = (Path(file.path) for file in files if file.path)
+            bundles = [path.is_relative_to(bundled("")) for path in paths if path.is_file()]
+            has_address = any(file.url for file in files)
+            source = 3 if not bundles else 2 if all(bundles) else int(has_address)
+            return to_download and not has_address, source, self._names[family] != name
+
+        return min(namesakes, key=rank)

@@ -121,7 +121,7 @@ class TestEditingTheJson:
 
         def again(cues, position=0, **fields):
             path = tmp_path / "cues.json"
-            write_cues(cues, path, index=index)
+            write_cues(cues, path, index=index, overwrite=True)
             saved = json.loads(path.read_text("utf-8"))
             saved["cues"][position] |= fields
             path.write_text(json.dumps(saved, sort_keys=True))
