@@ -197,7 +197,8 @@ def download(
     if out and out.exists() and not out.is_dir():
         raise UsageError(f"{out}: is a file; name a folder")
     catalogue = open_index(index)
-    wanted = list({font.id: font for font in map(catalogue.find, fonts)}.values())
+    found = (catalogue.find(name, to_download=True) for name in fonts)
+    wanted = list({font.id: font for font in found}.values())
     if out:
         results = _each(wanted, lambda font: hand_over(font, out, note, overwrite))
     else:

@@ -134,6 +134,7 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
     found = opened.find(font)
     facts = {
         "Id": found.id,
+        "Also named": ", ".join(found.local_names),
         "Author": found.author,
         "Page": found.url,
         "Copyright": found.copyright,

@@ -18,7 +18,7 @@ from fontsearch.indexing.exclusions import Tally
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.rules import Rules
-from fontsearch.indexing.sources import read_files, read_source, system_font_paths
+from fontsearch.indexing.sources import read_each_file, read_files, read_source, system_font_paths
 from fontsearch.packs import write_pack
 from fontsearch.records import Font
 from fontsearch.textfiles import read_bytes
@@ -52,13 +52,27 @@ def build_index(
         Rules.open(rules, encoding, listener.warn) if rules else Rules.open(),
     )
     with writing_to(out):
-        read = [read_place(source, out, listener, encoding) for source in sources]
+        read = read_places(sources, out, listener, encoding)
         if system:
             read.append(read_installed(out, listener, copy=True))
         return write_index(across_sources(read), out, settings, ", ".join(map(str, sources)))
 
 
-def read_place(source: Path, folder: Path, listener: Listener, encoding: str | None) -> list[Font]:
+def read_places(
+    sources: Sequence[Path], folder: Path, listener: Listener, encoding: str | None
+) -> list[list[Font]]:
+    """Each source's fonts. Font files are read together, since they may be slices of one font."""
+    files = {s: s.resolve() for s in sources if is_readable_name(s.name) and s.is_file()}
+    read = read_each_file(list(files.values()), folder, listener)
+    return [
+        _with_storable_paths(read[files[source]], folder)
+        if source in files
+        else _read_place(source, folder, listener, encoding)
+        for source in sources
+    ]
+
+
+def _read_place(source: Path, folder: Path, listener: Listener, encoding: str | None) -> list[Font]:
     # Opening a pipe waits for a writer. A font's reader skips such a file by itself.
     special = source.exists() and not (source.is_file() or source.is_dir())
     if special and not is_readable_name(source.name):

@@ -22,7 +22,7 @@ from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.build import (
     check_folder,
     read_installed,
-    read_place,
+    read_places,
     require_fonts,
     writing_to,
 )
@@ -64,7 +64,8 @@ def add_sources(
             else Rules.open(files.get(shelf.RULES)),
         )
         with copies.noting():
-            read = {_location(path): read_place(path, home, listener, encoding) for path in sources}
+            places = read_places(sources, home, listener, encoding)
+            read = dict(zip(map(_location, sources), places, strict=True))
             if system:
                 read[SYSTEM] = read_installed(home, listener, copy=False)
         known = settings.own_vectors or Vectors.open()
@@ -115,7 +116,8 @@ def remove_source(name: str) -> str:
             # Removal is how a library is mended, so a second damaged file must not prevent it.
             unused = set()
         else:
-            unused = copies.paths_of(source.fonts if source else [])
+            # Slices and second formats of a font were copied too, though no record names them.
+            unused = {storage.home() / each for each in listed}
             unused -= copies.paths_of(font for each in others for font in each.fonts)
             if files:
                 # The index comes first, so that on a full disk the source is still there.

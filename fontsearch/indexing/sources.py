@@ -83,7 +83,15 @@ def read_files(
     paths: list[Path], folder: Path, listener: Listener, copy: bool = True
 ) -> list[Font]:
     """A record for each family. Files of one name but different terms stay apart."""
-    scans = _scan(paths, folder, listener, copy).values()
+    return _families(_scan(paths, folder, listener, copy).values())
+
+
+def read_each_file(paths: list[Path], folder: Path, listener: Listener) -> dict[Path, list[Font]]:
+    """A slice gives the whole font that it is part of."""
+    return {path: _families([scan]) for path, scan in _scan(paths, folder, listener, True).items()}
+
+
+def _families(scans: "Iterable[Scan]") -> list[Font]:
     families = defaultdict(list)
     for face in with_weights_joined([face for scan in scans for face in scan.faces]):
         families[family_key(face.name), face.license].append(face)

@@ -68,9 +68,9 @@ class Index:
     def scripts(self) -> list[str]:
         return self._sieve.names("scripts")
 
-    def find(self, name: str) -> Font:
-        """The font with this name or id."""
-        return self._store.font(self._names.find(name))
+    def find(self, name: str, to_download: bool = False) -> Font:
+        """The font with this name or id: of namesakes, the one on disk or the one to download."""
+        return self._store.font(self._names.find(name, to_download))
 
     def describe(self, name: str) -> dict[str, Any]:
         """The font as an export gives it: with its tags split by use, and each tag's origin."""

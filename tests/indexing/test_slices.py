@@ -148,3 +148,12 @@ def test_compact_outlines_merge_too(tmp_path):
     merged = merging.merge_slices([folder / "a", folder / "b"])
     ours, right = (open_font(each, FontFile(), 100).getmask("AГ") for each in (merged, whole))
     assert bytes(ours) == bytes(right)
+
+
+def test_slices_may_be_named_one_by_one_and_removed_whole(run, slices, tmp_path, home):
+    paths = sorted(save(tmp_path / "web", slices).iterdir())
+    assert "left out" not in run("index", *paths).err
+    assert Index.open().find("Sliced").scripts == ["latin", "cyrillic"]
+    for path in paths:
+        assert run("sources", "--remove", path).code == 0
+    assert not list((home / "fonts").iterdir())

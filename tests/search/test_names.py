@@ -10,8 +10,6 @@ from fontsearch.captions import Cue, read_cues, style_cues, write_cues
 from fontsearch.captions.shelf import Shelf
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing.library import add_sources
-from fontsearch.search.names import Names
-from fontsearch.search.store import Store
 from tests.support.fonts import ASCII, OFL, cut, edited
 from tests.support.indexes import listed, real_font, write_records
 from tests.support.serving import serving
@@ -88,11 +86,10 @@ def test_a_style_that_is_not_on_disk_is_not_swapped_for_another():
 
 
 def test_the_catalogues_namesake_keeps_its_id_and_is_the_one_to_download():
-    store = Store.of_library()
     assert Index.open().find("Open Sans").license == "Apache-2.0"
     assert Index.open().find("open-sans").license == "OFL-1.1"
-    assert store.font(Names(store).find("Open Sans", to_download=True)).id == "open-sans"
-    assert store.font(Names(store).find(LOCAL, to_download=True)).name == "Sample Gothic"
+    assert Index.open().find("Open Sans", to_download=True).id == "open-sans"
+    assert Index.open().find(LOCAL, to_download=True).name == "Sample Gothic"
 
 
 def test_a_local_name_in_show_similar_and_the_page(run):
