@@ -17,7 +17,7 @@ VIDEO = (".mkv", ".mp4", ".mov")
 KINDS = (".ass", *VIDEO, ".vtt", ".srt", ".json")
 CARRY_FONTS = (".ass", ".mkv", ".vtt")
 TIMING_LIST = "timing.json"
-SHEET_MARK = b"/* Caption styles, made by fontsearch. */"
+
 
 # Not read as JSON, so that a list that was broken by an edit still tells which images it had.
 _LISTED_IMAGE = re.compile(r'"image":\s*"(\d{4,}\.png)"')

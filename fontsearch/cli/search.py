@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontsearch.cli.console import note, print_json
-from fontsearch.cli.options import IndexOption, Json
+from fontsearch.cli.options import IndexOption, Json, Overwrite
 from fontsearch.cli.tables import print_table
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def query(
     commercial: Commercial = False,
     on_disk: OnDisk = False,
     preview: Preview = None,
+    overwrite: Overwrite = False,
     download: Annotated[
         bool, typer.Option("--download", help="Fetch the results into the library.")
     ] = False,
@@ -58,7 +59,7 @@ def query(
     from fontsearch.search import Filters
     from fontsearch.search.queries import normalised
 
-    _check_preview(preview, top)
+    _check_preview(preview, top, overwrite)
     shares = normalised(",".join(emotion) if emotion else None)
     opened = open_index(index)
     hits = opened.search(
@@ -77,7 +78,9 @@ def query(
         note("the paper's method ranks only fonts with a site's or a table's tags, if any has them")
     fetched = _download(hits, text) if download else True
     parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
-    _present(hits, json, preview, " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)]), text)
+    _present(
+        hits, json, preview, " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)]), text, overwrite
+    )
     if not fetched:
         raise typer.Exit(1)
 
@@ -92,18 +95,19 @@ def similar(
     commercial: Commercial = False,
     on_disk: OnDisk = False,
     preview: Preview = None,
+    overwrite: Overwrite = False,
     index: IndexOption = None,
     json: Json = False,
 ) -> None:
     """Find the fonts most like a font."""
     from fontsearch.search import Filters
 
-    _check_preview(preview, top)
+    _check_preview(preview, top, overwrite)
     opened = open_index(index)
     hits = opened.similar(
         font, top, Filters(text, ",".join(style or []) or None, script, commercial, on_disk)
     )
-    _present(hits, json, preview, f"More like {opened.find(font).name}", text)
+    _present(hits, json, preview, f"More like {opened.find(font).name}", text, overwrite)
 
 
 @commands.command()
@@ -155,11 +159,11 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
     print_table(["Tag", "Weight", "Origin", ""], rows)
 
 
-def _check_preview(preview: Path | None, top: int) -> None:
+def _check_preview(preview: Path | None, top: int, overwrite: bool) -> None:
     if preview:
         from fontsearch.search.preview import check_preview
 
-        check_preview(preview, top)
+        check_preview(preview, top, overwrite)
 
 
 def _download(hits: "list[Hit]", text: str | None) -> bool:
@@ -179,7 +183,12 @@ def _download(hits: "list[Hit]", text: str | None) -> bool:
 
 
 def _present(
-    hits: "Sequence[Hit]", json: bool, preview: Path | None, title: str, text: str | None
+    hits: "Sequence[Hit]",
+    json: bool,
+    preview: Path | None,
+    title: str,
+    text: str | None,
+    overwrite: bool,
 ) -> None:
     if not hits:
         note("no font passes the filters; loosen them, or add fonts with `fontsearch index`")
@@ -194,7 +203,7 @@ def _present(
     if preview and hits:
         from fontsearch.search.preview import write_preview
 
-        write_preview(hits, preview, title, text)
+        write_preview(hits, preview, title, text, overwrite)
         note(f"wrote {preview}")
         if text and (absent := sum(not hit.path for hit in hits)):
             note(f"{absent} of these are not on disk; add --download to see your text in them")

@@ -137,3 +137,13 @@ def test_a_terminal_that_lacks_a_names_letters(run, tmp_path):
     assert b"happy" in subprocess.check_output(
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
+
+
+@pytest.mark.parametrize("command", [("query", "--emotion", "calm"), ("similar", "Lora")])
+def test_a_preview_replaces_a_persons_picture_only_when_told(run, tmp_path, command):
+    picture = tmp_path / "mine.png"
+    picture.write_bytes(b"a drawing")
+    refused = run(*command, "--top", 1, "--preview", picture)
+    assert (refused.code, refused.out, picture.read_bytes()) == (2, "", b"a drawing")
+    assert run(*command, "--top", 1, "--preview", picture, "--overwrite").code == 0
+    assert run(*command, "--top", 2, "--preview", picture).code == 0

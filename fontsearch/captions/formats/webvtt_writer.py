@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fontsearch.captions.cue import clock
-from fontsearch.captions.destination import SHEET_MARK
 from fontsearch.captions.embedding import Subset
 from fontsearch.captions.formats.ass_writer import credit, plain_name, style_names
 from fontsearch.captions.formats.srt_writer import tagged
@@ -44,7 +43,9 @@ def webvtt_files(
         rules.append(f"::cue(.{classes[face]}) {{ font-family: {stack}; }}")
     sizes = sorted({_percent(cue, look) for cue in cues} - {100})
     rules += [f"::cue(.size-{percent}) {{ font-size: {percent}%; }}" for percent in sizes]
-    files[out.with_suffix(".css")] = SHEET_MARK + "\n".join(["", *faces, *rules, ""]).encode()
+    files[out.with_suffix(".css")] = "\n".join(
+        ["/* Caption styles, made by fontsearch. */", *faces, *rules, ""]
+    ).encode()
     blocks = ["WEBVTT", "\n".join(["STYLE", *rules]), *(_block(cue, classes, look) for cue in cues)]
     files[out] = ("\n\n".join(blocks) + "\n").encode()
     return files
