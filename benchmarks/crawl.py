@@ -74,7 +74,7 @@ def ours(start_url: str, limit: int) -> int:
 
 
 def command(start_url: str, limit: int) -> int:
-    from fontsearch.cli.collect import crawl
+    from fontsearch.cli.crawl import crawl
 
     with tempfile.TemporaryDirectory() as out:
         crawl(start_url, limit, delay=0, no_files=True, out=Path(out))

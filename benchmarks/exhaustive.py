@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.packs import Pack
 from fontsearch.search import Index
 from fontsearch.search.ranking import Allowed
@@ -75,6 +75,6 @@ class Exhaustive(TagTable):
 
 
 def exhaustive_index(folder: Path, by_columns: bool) -> Index:
-    index, pack = Index.open(folder), layout.open_pack(folder)
+    index, pack = Index.open(folder), index_format.open_pack(folder)
     index._table = lambda name: Exhaustive(pack, name, by_columns)  # type: ignore[assignment]
     return index

@@ -167,7 +167,7 @@ class FontSpider(Guest):
 
     def _on_file(self, task: Task, response: Response) -> None:
         # A crawl without files has no use for Pillow and fontTools.
-        from fontsearch.fontfiles.keeping import keep_faces
+        from fontsearch.fontfiles.downloads import keep_faces
         from fontsearch.fontfiles.reading import read_data
 
         faces, problems = read_data(response.body, task.url)

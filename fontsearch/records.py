@@ -3,7 +3,7 @@
 import msgspec
 
 
-class Look(msgspec.Struct, omit_defaults=True):
+class Appearance(msgspec.Struct, omit_defaults=True):
     """What the glyph model sees in one style."""
 
     tags: dict[str, float]
@@ -29,7 +29,7 @@ class FontFile(msgspec.Struct, omit_defaults=True, kw_only=True):
     """The code points that really draw, as sorted half-open ranges: start, end, start, end..."""
     fs_type: int = 0
     """The OS/2 table's embedding permissions."""
-    look: Look | None = None
+    look: Appearance | None = None
     not_letters: bool = False
     """It was seen to draw symbols, bars or nothing."""
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from fontsearch.packs import write_pack
 from fontsearch.storage import bundled
 from fontsearch.words import Vectors
-from fontsearch.words.glosses import FORMAT, KIND, LONGEST_STEM, Entry, gloss_arrays
+from fontsearch.words.glosses import FORMAT, KIND, LONGEST_STEM, Headword, gloss_arrays
 from fontsearch.words.inflection import KINDS, function_words
-from fontsearch.words.phrases import JAPANESE_RUN
+from fontsearch.words.terms import JAPANESE_RUN
 
 GLOSSES = 3
 LONGEST_GLOSS = 4
@@ -95,7 +95,7 @@ def stem_of(word: str, kind: str) -> str | None:
     return stem if fits and re.fullmatch(JAPANESE_RUN, stem) else None
 
 
-def read_entries(edict: Path, vectors: Vectors) -> Iterator[tuple[Entry, int]]:
+def read_entries(edict: Path, vectors: Vectors) -> Iterator[tuple[Headword, int]]:
     """An entry for each spelling of each word's first sense, with its number of senses."""
     for line in edict.read_text(encoding="euc_jp", errors="replace").splitlines()[1:]:
         if not (match := _LINE.fullmatch(line)):
@@ -121,10 +121,10 @@ def read_entries(edict: Path, vectors: Vectors) -> Iterator[tuple[Entry, int]]:
                 continue
             cost += RARE * (not common) + SHORT_KANA * bool(kana and len(spelling) == 2)
             if stem := stem_of(spelling, kind):
-                yield Entry(stem, kind, cost, glosses), len(senses) * 10 + len(sense)
+                yield Headword(stem, kind, cost, glosses), len(senses) * 10 + len(sense)
 
 
-def build(edict: Path, vectors: Vectors) -> list[Entry]:
+def build(edict: Path, vectors: Vectors) -> list[Headword]:
     """One entry for each spelling: the cheapest, and of those the one with the most senses."""
     ranked = sorted(read_entries(edict, vectors), key=lambda pair: (-pair[0].cost, pair[1]))
     entries = {entry.stem + KINDS[entry.kind].ending: entry for entry, _ in ranked}
@@ -133,7 +133,7 @@ def build(edict: Path, vectors: Vectors) -> list[Entry]:
     for words, (kind, glosses) in CHOSEN.items():
         for word in words.split():
             stem = word.removesuffix(KINDS[kind].ending)
-            entries[word] = Entry(stem, kind, 0, tuple(glosses.split("/")))
+            entries[word] = Headword(stem, kind, 0, tuple(glosses.split("/")))
     return list(entries.values())
 
 

@@ -5,13 +5,13 @@
 """
 
 from fontsearch.captions.cue import Cue, Emphasis
+from fontsearch.captions.input.subtitles import parse_cues, read_cues
+from fontsearch.captions.input.transcript import cues_from_words
 from fontsearch.captions.look import Look
+from fontsearch.captions.output.writing import FontUse, write_cues
 from fontsearch.captions.pipeline import Captions, caption
-from fontsearch.captions.reading import parse_cues, read_cues
-from fontsearch.captions.reporter import Reporter
-from fontsearch.captions.styling import style_cues
-from fontsearch.captions.transcript import cues_from_words
-from fontsearch.captions.writing import FontUse, write_cues
+from fontsearch.captions.styling.styles import style_cues
+from fontsearch.progress import Reporter
 
 __all__ = [
     "Captions",

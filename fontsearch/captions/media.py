@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from fontsearch.captions.watchdog import Watchdog
+from fontsearch.captions.output.watchdog import Watchdog
 from fontsearch.errors import FontsearchError
-from fontsearch.speech import Progress
+from fontsearch.progress import Progress
 
 INSTALL_FFMPEG = (
     "install a full ffmpeg (apt-get install ffmpeg; or brew install ffmpeg-full, and put "

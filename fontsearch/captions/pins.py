@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from fontsearch.captions.cue import describe
-from fontsearch.captions.drafts import Draft
-from fontsearch.captions.shelf import Shelf
-from fontsearch.captions.typeface import Typeface, is_square
+from fontsearch.captions.styling.corrections import Draft
+from fontsearch.captions.typesetting.pool import FontPool
+from fontsearch.captions.typesetting.typeface import Typeface, is_square
 
 _MOST_FOREIGN = 0.5
 _MOST_LISTED = 12
@@ -15,7 +15,7 @@ Pins = Mapping[str, Sequence[Typeface]]
 """By emotion."""
 
 
-def pinned_font(pins: Sequence[Typeface], text: str, shelf: Shelf) -> Typeface | None:
+def pinned_font(pins: Sequence[Typeface], text: str, pool: FontPool) -> Typeface | None:
     """The pin that suits the text best. One gives way only to text that is in another script."""
     square = is_square(text)
     able = [pin for pin in pins if pin.foreign_share(text) <= _MOST_FOREIGN]
@@ -25,7 +25,7 @@ def pinned_font(pins: Sequence[Typeface], text: str, shelf: Shelf) -> Typeface |
         return pin.foreign_share(text), pin.draws("あ") != square, lacking
 
     best = min(able, key=misfit, default=None)
-    return best and shelf.face(best.font, best.file, square)
+    return best and pool.face(best.font, best.file, square)
 
 
 def shortfalls(

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 from fontsearch import outputs, speech
 from fontsearch.captions.cue import Cue
-from fontsearch.captions.destination import CARRY_FONTS, VIDEO, Destination
-from fontsearch.captions.drafts import is_corrected
 from fontsearch.captions.formats.video import check_video
+from fontsearch.captions.input.subtitles import SUBTITLE_SUFFIXES, read_cues, require_file
+from fontsearch.captions.input.transcript import cues_from_words
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import Media, has_ffmpeg, probe
-from fontsearch.captions.reading import SUBTITLE_SUFFIXES, read_cues, require_file
-from fontsearch.captions.reporter import LOGGED, SILENT, Reporter
-from fontsearch.captions.rescue import keep_transcript
-from fontsearch.captions.styling import style_cues
-from fontsearch.captions.transcript import cues_from_words
-from fontsearch.captions.writing import FontUse, write_to
+from fontsearch.captions.output.destination import CARRY_FONTS, VIDEO, Destination
+from fontsearch.captions.output.rescue import keep_transcript
+from fontsearch.captions.output.writing import FontUse, write_to
+from fontsearch.captions.styling.corrections import is_corrected
+from fontsearch.captions.styling.styles import style_cues
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.linebreak.language import language_code
+from fontsearch.progress import LOGGED, SILENT, Reporter
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseStage, Transcriber
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from fontsearch.cli import caption, collect, indexing, search, serve, wrap
+from fontsearch.cli import caption, crawl, download, indexing, search, serve, wrap
 from fontsearch.cli.console import note
 from fontsearch.errors import FontsearchError
 
@@ -20,7 +20,8 @@ app = typer.Typer(
 )
 app.add_typer(search.commands)
 app.add_typer(indexing.commands)
-app.add_typer(collect.commands)
+app.add_typer(crawl.commands)
+app.add_typer(download.commands)
 app.add_typer(wrap.commands)
 app.add_typer(caption.commands)
 app.add_typer(serve.commands)

@@ -3,7 +3,6 @@
 import re
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ import typer
 
 from fontsearch.cli.console import note, printable
 from fontsearch.cli.options import Encoding, Overwrite
+from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import UsageError
 
 if TYPE_CHECKING:
@@ -111,13 +111,6 @@ def caption(
     """Set subtitles in fonts that carry the speaker's feeling."""
     from fontsearch import captions, speech
 
-    class Terminal(captions.Reporter):
-        def note(self, message: str) -> None:
-            note(f"warning: {message}")
-
-        def stage(self, name: str) -> speech.Progress:
-            return _progress(name)
-
     if (llm_url is None) != (llm_model is None):
         raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
     phrases = None if llm_url is None else speech.LanguageModelPhrases(llm_url, llm_model or "")
@@ -149,7 +142,7 @@ def caption(
             method=method,
             transcriber=transcriber,
             phrases=phrases,
-            reporter=Terminal(),
+            reporter=TerminalReporter(),
         )
     _summarise(result, out)
 
@@ -194,29 +187,6 @@ def _pins(options: list[str]) -> dict[str, list[str]]:
             )
         pins.setdefault(emotion, []).append(name)
     return pins
-
-
-def _progress(name: str) -> Callable[[float, float], None]:
-    """Silent for quick work. Then one line that updates, or in a log a line every ten seconds."""
-    live = sys.stderr.isatty()
-    began = time.monotonic()
-    due, shown = began + (0.5 if live else 2), False
-
-    def show(done: float, total: float) -> None:
-        nonlocal due, shown
-        now, finished = time.monotonic(), 0 < total <= done
-        if now < due and not (finished and shown):
-            return
-        due, shown = now + (0.2 if live else 10), not finished
-        text = f"{name}: {min(done / total, 1):.0%}" if total else f"{name}..."
-        if 0 < done < total:
-            minutes, seconds = divmod(round((now - began) * (total / done - 1)), 60)
-            text += f", {minutes}:{seconds:02} left"
-        # The cursor goes back, so that an error or the next stage writes over the line.
-        end = "\r" if live and not finished else "\n"
-        print(text.ljust(44) if live else text, end=end, file=sys.stderr, flush=True)
-
-    return show
 
 
 def _summarise(result: "Captions", out: str) -> None:

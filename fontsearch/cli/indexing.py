@@ -1,58 +1,16 @@
 """The commands that build and empty indexes: index, sources and export."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from fontsearch.cli.console import note, print_json, printable
-from fontsearch.cli.options import Encoding, IndexOption, Json, Overwrite
-from fontsearch.cli.search import open_index
-from fontsearch.cli.tables import print_table
+from fontsearch.cli.console import note, print_json, print_table
+from fontsearch.cli.options import Encoding, IndexOption, Json, Overwrite, open_index
+from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import UsageError
 
-if TYPE_CHECKING:
-    from fontsearch.indexing.listener import Listener
-
 commands = typer.Typer()
-
-MOST_WARNINGS = 200
-
-
-@contextmanager
-def terminal_listener() -> "Iterator[Listener]":
-    """Prints what indexing skips and, on a terminal, a bar while font files are read."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from fontsearch.indexing.listener import Listener
-
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("Reading fonts")
-
-    class Terminal(Listener):
-        warnings = 0
-
-        def warn(self, message: str) -> None:
-            self.warnings += 1
-            if self.warnings <= MOST_WARNINGS:
-                console.out(printable(message), highlight=False)
-
-        def progress(self, files_read: int, files: int) -> None:
-            bar.update(task, completed=files_read, total=files)
-            (bar.start if files_read < files else bar.stop)()
-
-    listener = Terminal()
-    try:
-        yield listener
-    finally:
-        bar.live.stop()
-        if listener.warnings > MOST_WARNINGS:
-            note(f"and {listener.warnings - MOST_WARNINGS:,} more problems like these")
 
 
 @commands.command()
@@ -83,16 +41,15 @@ def index(
     from fontsearch.indexing.library import add_sources
 
     build = partial(build_index, out=out) if out else add_sources
-    with terminal_listener() as listener:
-        tally = build(
-            sources or [],
-            system=system,
-            vectors=vectors,
-            rules=rules,
-            encoding=encoding,
-            overwrite=overwrite,
-            listener=listener,
-        )
+    tally = build(
+        sources or [],
+        system=system,
+        vectors=vectors,
+        rules=rules,
+        encoding=encoding,
+        overwrite=overwrite,
+        reporter=TerminalReporter(),
+    )
     taken = [(f"dropped: {step.name}", step.fonts, step.tags) for step in tally.exclusions]
     first, last = ((step.name, step.fonts, step.tags) for step in (tally.read, tally.kept))
     print_table(["", "Fonts", "Tags"], [first, *taken, last])
@@ -108,7 +65,7 @@ def sources(
     json: Json = False,
 ) -> None:
     """List what was added to the library, or remove it."""
-    from fontsearch.indexing import shelf
+    from fontsearch.indexing import sourcefiles
 
     if remove is not None:
         from fontsearch.indexing.library import remove_source
@@ -116,9 +73,9 @@ def sources(
         place = remove_source(remove)
         note(f"removed {remove}" if place == remove else f"removed {remove} ({place})")
         return
-    files = shelf.stored()
-    rows = [(each.name, len(each.fonts), each.location) for each in shelf.read_sources(files)]
-    rows += [(name, 0, f"--{name}") for name, file in shelf.SETTINGS.items() if file in files]
+    files = sourcefiles.stored()
+    rows = [(each.name, len(each.fonts), each.location) for each in sourcefiles.read_sources(files)]
+    rows += [(name, 0, f"--{name}") for name, file in sourcefiles.SETTINGS.items() if file in files]
     if json:
         keys = "name", "fonts", "location"
         print_json({"sources": [dict(zip(keys, row, strict=True)) for row in rows]})

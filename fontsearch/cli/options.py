@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fontsearch.textfiles import check_encoding
+
+if TYPE_CHECKING:
+    from fontsearch.search import Index
 
 IndexOption = Annotated[
     Path | None, typer.Option("--index", metavar="DIR", help="Use this index, not the library.")
@@ -22,3 +25,9 @@ Encoding = Annotated[
         help="The input's encoding, such as windows-1250. By default it is detected.",
     ),
 ]
+
+
+def open_index(path: Path | None) -> "Index":
+    from fontsearch.search import Index
+
+    return Index.open(path)

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fontsearch.cli.console import note, print_json
-from fontsearch.cli.options import IndexOption, Json, Overwrite
-from fontsearch.cli.tables import print_table
+from fontsearch.cli.console import note, print_json, print_table
+from fontsearch.cli.options import IndexOption, Json, Overwrite, open_index
 
 if TYPE_CHECKING:
     from fontsearch.records import Font
-    from fontsearch.search import Hit, Index
+    from fontsearch.search import Hit
 
 commands = typer.Typer()
 
@@ -26,12 +25,6 @@ Commercial = Annotated[
 ]
 OnDisk = Annotated[bool, typer.Option("--on-disk", help="Keep fonts whose files are here.")]
 Preview = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the results.")]
-
-
-def open_index(path: Path | None) -> "Index":
-    from fontsearch.search import Index
-
-    return Index.open(path)
 
 
 @commands.command()
@@ -168,7 +161,7 @@ def _check_preview(preview: Path | None, top: int, overwrite: bool) -> None:
 
 def _download(hits: "list[Hit]", text: str | None) -> bool:
     """Fetch what is not on disk, and drop any font that turns out not to draw `text`."""
-    from fontsearch.cli.collect import download_fonts
+    from fontsearch.cli.download import download_fonts
     from fontsearch.fontfiles.coverage import draws
 
     wanted = [hit.font for hit in hits if not hit.path]

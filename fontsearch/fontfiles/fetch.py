@@ -10,7 +10,7 @@ import httpx
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import web
 from fontsearch.fontfiles.archives import FILE_LIMIT
-from fontsearch.fontfiles.keeping import keep_faces, keep_for_user
+from fontsearch.fontfiles.downloads import keep_faces, keep_for_user
 from fontsearch.fontfiles.reading import Face, read_data, read_path
 from fontsearch.records import Font
 from fontsearch.textfiles import MEGABYTE

@@ -18,11 +18,11 @@ from fontsearch.fontfiles import archives, ink, licences, naming, neighbours, te
 from fontsearch.fontfiles.folders import font_paths as font_paths
 from fontsearch.fontfiles.folders import is_readable_name as is_readable_name
 from fontsearch.fontfiles.folders import shown
+from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.fontfiles.neighbours import Folder
 from fontsearch.fontfiles.neighbours import licence_paths as licence_paths
 from fontsearch.fontfiles.opening import open_face
 from fontsearch.fontfiles.scripts import scripts_of
-from fontsearch.fontfiles.store import suffix_of
 from fontsearch.fontfiles.terms import OWN_LICENCE as OWN_LICENCE
 from fontsearch.records import FontFile
 

@@ -10,7 +10,7 @@ from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.glyphs.picture import DRAWING_SIZE, drawable, is_japanese, picture_of
 from fontsearch.glyphs.vocabulary import THEMES, WORDS
-from fontsearch.records import FontFile, Look
+from fontsearch.records import Appearance, FontFile
 from fontsearch.storage import bundled
 
 MODEL = bundled("glyphs.onnx")
@@ -35,7 +35,7 @@ def _session() -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"])
 
 
-def predict_look(source: Path | bytes, style: FontFile) -> Look:
+def predict_look(source: Path | bytes, style: FontFile) -> Appearance:
     """A Japanese font is judged by its Japanese letters, and any other by its Latin ones."""
     characters = style.characters
     if not is_japanese(characters) and len(drawable(_ALPHABET, characters)) < FEWEST_LETTERS:
@@ -59,4 +59,4 @@ def predict_look(source: Path | bytes, style: FontFile) -> Look:
         for word, weight in sorted(zip(WORDS, weights, strict=True), key=lambda pair: -pair[1])
         if weight >= LEAST_THEME_WEIGHT or word not in _THEMES
     }
-    return Look(tags, round(legibility, 2), [round(value, 3) for value in vector])
+    return Appearance(tags, round(legibility, 2), [round(value, 3) for value in vector])

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.glyphs import VECTOR_SIZE
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.indexing.entries import Entry, entries_of, look_weights, paper_tags
 from fontsearch.indexing.exclusions import Filtered, Tally, apply_exclusions, shows_no_letters
 from fontsearch.indexing.facets import facet_arrays
@@ -63,8 +63,10 @@ def index_arrays(
     tag_vectors = tag_vectors.reshape(-1, vectors.dimensions)
     # Tags that share a vector share a row, so that their scores tie exactly.
     distinct, rows = np.unique(tag_vectors, axis=0, return_inverse=True)
-    about = layout.About(tags, words, sorted(filtered.form), bool(settings.own_vectors), stamp)
-    records = (msgspec.json.encode(layout.relative_to(folder, font)) for font in kept)
+    about = index_format.About(
+        tags, words, sorted(filtered.form), bool(settings.own_vectors), stamp
+    )
+    records = (msgspec.json.encode(index_format.relative_to(folder, font)) for font in kept)
     uses = Counter(tag for font in kept for tag in _clear_tags(font))
     arrays = {
         "about": json_array(about),
@@ -95,7 +97,7 @@ def _clear_tags(font: Font) -> set[str]:
     return set(font.tags).union(*(weights_of(font, file) for file in font.files if file.look))
 
 
-def _method_arrays(entries: list[Entry], filtered: Filtered, about: layout.About) -> Arrays:
+def _method_arrays(entries: list[Entry], filtered: Filtered, about: index_format.About) -> Arrays:
     columns = {tag: column for column, tag in enumerate(about.tags)}
     word_columns = {word: column for column, word in enumerate(about.words, len(columns))}
     paper = [[columns[tag] for tag in row] for row in paper_tags(entries, filtered, columns)]

@@ -11,22 +11,22 @@ from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError, NoFontsError, UsageError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.folders import is_readable_name
-from fontsearch.fontfiles.store import store_font
-from fontsearch.indexing import layout, shelf
+from fontsearch.fontfiles.hashed import store_font
+from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.exclusions import Tally
 from fontsearch.indexing.joining import across_sources
-from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sources import read_each_file, read_files, read_source, system_font_paths
 from fontsearch.packs import write_pack
+from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.textfiles import read_bytes
 from fontsearch.words import Vectors
 
 _MARKS = {
-    layout.INDEX_FILE: re.compile(rb'.{8}\{"__metadata__":\{"fontsearch"', re.DOTALL),
-    layout.READ_CACHE: re.compile(rb'\{"key":"[0-9a-f]{32}","faces"'),
+    index_format.INDEX_FILE: re.compile(rb'.{8}\{"__metadata__":\{"fontsearch"', re.DOTALL),
+    index_format.READ_CACHE: re.compile(rb'\{"key":"[0-9a-f]{32}","faces"'),
 }
 
 
@@ -39,49 +39,49 @@ def build_index(
     rules: Path | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
-    listener: Listener | None = None,
+    reporter: Reporter = LOGGED,
 ) -> Tally:
     """Index `sources`, and the installed fonts if `system`, replacing any index in `out`.
 
     `encoding` is that of the tables and the rules.
     """
-    listener, out = listener or Listener(), storage.resolved(out)
+    out = storage.resolved(out)
     check_out(out, overwrite)
     settings = Settings(
         Vectors.open(vectors) if vectors else None,
-        Rules.open(rules, encoding, listener.warn) if rules else Rules.open(),
+        Rules.open(rules, encoding, reporter.note) if rules else Rules.open(),
     )
     with writing_to(out):
-        read = read_places(sources, out, listener, encoding)
+        read = read_places(sources, out, reporter, encoding)
         if system:
-            read.append(read_installed(out, listener, copy=True))
+            read.append(read_installed(out, reporter, copy=True))
         return write_index(across_sources(read), out, settings, ", ".join(map(str, sources)))
 
 
 def read_places(
-    sources: Sequence[Path], folder: Path, listener: Listener, encoding: str | None
+    sources: Sequence[Path], folder: Path, reporter: Reporter, encoding: str | None
 ) -> list[list[Font]]:
     """Each source's fonts. Font files are read together, since they may be slices of one font."""
     files = {s: s.resolve() for s in sources if is_readable_name(s.name) and s.is_file()}
-    read = read_each_file(list(files.values()), folder, listener)
+    read = read_each_file(list(files.values()), folder, reporter)
     return [
         _with_storable_paths(read[files[source]], folder)
         if source in files
-        else _read_place(source, folder, listener, encoding)
+        else _read_place(source, folder, reporter, encoding)
         for source in sources
     ]
 
 
-def _read_place(source: Path, folder: Path, listener: Listener, encoding: str | None) -> list[Font]:
+def _read_place(source: Path, folder: Path, reporter: Reporter, encoding: str | None) -> list[Font]:
     # Opening a pipe waits for a writer. A font's reader skips such a file by itself.
     special = source.exists() and not (source.is_file() or source.is_dir())
     if special and not is_readable_name(source.name):
         raise FontsearchError(f"{source}: is not a plain file; save its content to one")
-    return _with_storable_paths(read_source(source, folder, listener, encoding), folder)
+    return _with_storable_paths(read_source(source, folder, reporter, encoding), folder)
 
 
-def read_installed(folder: Path, listener: Listener, copy: bool) -> list[Font]:
-    return _with_storable_paths(read_files(system_font_paths(), folder, listener, copy), folder)
+def read_installed(folder: Path, reporter: Reporter, copy: bool) -> list[Font]:
+    return _with_storable_paths(read_files(system_font_paths(), folder, reporter, copy), folder)
 
 
 def _with_storable_paths(fonts: list[Font], folder: Path) -> list[Font]:
@@ -90,14 +90,14 @@ def _with_storable_paths(fonts: list[Font], folder: Path) -> list[Font]:
         stated = (file.path or "").removeprefix(str(folder))
         if file.path and storage.storable(stated) != stated:
             data = read_bytes(Path(file.path), FILE_LIMIT)
-            file.path = str(store_font(data, folder / layout.FONTS_FOLDER))
+            file.path = str(store_font(data, folder / index_format.FONTS_FOLDER))
     return fonts
 
 
 def write_index(fonts: list[Font], out: Path, settings: Settings, name: str) -> Tally:
     arrays, tally = index_arrays(fonts, settings, out)
     require_fonts(tally, name)
-    write_pack(out / layout.INDEX_FILE, layout.KIND, layout.FORMAT, arrays)
+    write_pack(out / index_format.INDEX_FILE, index_format.KIND, index_format.FORMAT, arrays)
     return tally
 
 
@@ -115,7 +115,7 @@ def require_fonts(tally: Tally, name: str) -> None:
 
 def check_out(out: Path, overwrite: bool) -> None:
     """Refuse a folder in which an index of its own would take the place of something else."""
-    if storage.resolved(out) == storage.home() and shelf.stored():
+    if storage.resolved(out) == storage.home() and sourcefiles.stored():
         raise UsageError(f"{out}: is the library; leave out --out, or name another folder")
     check_folder(out, overwrite)
 
@@ -125,7 +125,7 @@ def check_folder(folder: Path, overwrite: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder}: is a file; name a folder")
     # Where an index was written before, a file without its mark is only damaged.
-    overwrite = overwrite or (folder / layout.LOCK_FILE).exists()
+    overwrite = overwrite or (folder / index_format.LOCK_FILE).exists()
     unmarked = (name for name, mark in _MARKS.items() if not storage.begins(folder / name, mark))
     outputs.check_replaceable((folder / name for name in unmarked), overwrite)
 
@@ -133,11 +133,11 @@ def check_folder(folder: Path, overwrite: bool) -> None:
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
     """One writer at a time. A second one waits its turn."""
-    lock = FileLock(folder / layout.LOCK_FILE)
+    lock = FileLock(folder / index_format.LOCK_FILE)
     with storage.reporting(folder):
         folder.mkdir(parents=True, exist_ok=True)
         held = lock.acquire()
     with held:
-        for place in (folder, folder / layout.FONTS_FOLDER):
+        for place in (folder, folder / index_format.FONTS_FOLDER):
             storage.sweep_drafts(place)
         yield

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.hashed import stored_path
 from fontsearch.fontfiles.reading import OWN_LICENCE
-from fontsearch.fontfiles.store import stored_path
-from fontsearch.indexing import inventory, layout, shelf
+from fontsearch.indexing import index_format, inventory, sourcefiles
 from fontsearch.records import Font
 
 _NAMED_BY_CONTENT = re.compile("[0-9a-f]{24}")
 
 
 def folder() -> Path:
-    return storage.home() / layout.FONTS_FOLDER
+    return storage.home() / index_format.FONTS_FOLDER
 
 
 def paths_of(fonts: Iterable[Font]) -> set[Path]:
@@ -27,13 +27,13 @@ def made() -> set[str]:
     """The inventory. Release 0.1.0 kept none, so there it is worked out from the sources."""
     if (listed := inventory.read()) is not None:
         return listed
-    files = shelf.stored()
+    files = sourcefiles.stored()
     copied: set[Path] = set()
     found_there: set[Path] = set()
     for path in files.values():
         with suppress(FontsearchError):
             if path.suffix == ".json":
-                source = shelf.read_source(path)
+                source = sourcefiles.read_source(path)
                 inside = Path(source.location).is_relative_to(folder())
                 (found_there if inside else copied).update(paths_of(source.fonts))
     return set(map(inventory.entry, [*files.values(), *(copied - found_there) & _present()]))

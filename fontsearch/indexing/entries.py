@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from fontsearch.indexing.exclusions import FEWEST_TAGS, Filtered, has_look
-from fontsearch.records import Font, FontFile, Look
+from fontsearch.records import Appearance, Font, FontFile
 from fontsearch.tags import MODEL_LABELLED
 
 NO_FILE = -1
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
         return None if self.style == NO_FILE else self.font.files[self.style]
 
     @property
-    def look(self) -> Look | None:
+    def look(self) -> Appearance | None:
         look = self.file.look if self.file else None
         return look if look and len(look.tags) >= FEWEST_TAGS else None
 

@@ -8,7 +8,7 @@ import msgspec
 
 from fontsearch import outputs
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.indexing.layout import COLUMNS, export_record, relative_to
+from fontsearch.indexing.index_format import COLUMNS, export_record, relative_to
 from fontsearch.indexing.spreadsheets import guard_cell
 from fontsearch.indexing.tables import EXPORT_FORMAT
 from fontsearch.records import Font

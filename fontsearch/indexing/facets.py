@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from fontsearch.fontfiles.licences import allows_embedding
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.indexing.entries import Entry
 from fontsearch.indexing.postings import flatten
 from fontsearch.packs import Arrays, json_array
@@ -26,7 +26,7 @@ def facet_arrays(entries: list[Entry]) -> Arrays:
         "flags": np.array([_flags(entry) for entry in entries], np.uint8),
         "legibility": np.array(legibility, np.float32),
         "character_set": np.array(set_numbers, np.int32),
-        "character_bounds": np.repeat(np.arange(len(sets)), counts) << layout.CODE_POINT_BITS
+        "character_bounds": np.repeat(np.arange(len(sets)), counts) << index_format.CODE_POINT_BITS
         | bounds,
         **_members("styles", map(_styles, entries)),
         **_members("scripts", (entry.font.scripts for entry in entries)),
@@ -37,10 +37,10 @@ def _flags(entry: Entry) -> int:
     font, file = entry.font, entry.file
     embeddable = font.license and allows_embedding(font.license, file.fs_type if file else 0)
     return (
-        layout.ON_DISK * bool(file and file.path)
-        | layout.COMMERCIAL * (font.commercial is True)
-        | layout.NOT_FORBIDDEN * (font.commercial is not False)
-        | layout.EMBEDDABLE * bool(embeddable)
+        index_format.ON_DISK * bool(file and file.path)
+        | index_format.COMMERCIAL * (font.commercial is True)
+        | index_format.NOT_FORBIDDEN * (font.commercial is not False)
+        | index_format.EMBEDDABLE * bool(embeddable)
     )
 
 

@@ -17,7 +17,7 @@ import msgspec
 
 from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import copies, inventory, layout, shelf
+from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.build import (
     check_folder,
@@ -28,11 +28,11 @@ from fontsearch.indexing.build import (
 )
 from fontsearch.indexing.exclusions import Tally, apply_exclusions
 from fontsearch.indexing.joining import across_sources
-from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.rules import Rules
-from fontsearch.indexing.shelf import SETTINGS, Source
+from fontsearch.indexing.sourcefiles import SETTINGS, Source
 from fontsearch.indexing.sources import with_looks
 from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack, write_pack
+from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.tags import comparable, family_key, slug
 from fontsearch.words import Vectors
@@ -49,27 +49,27 @@ def add_sources(
     rules: Path | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
-    listener: Listener | None = None,
+    reporter: Reporter = LOGGED,
 ) -> Tally:
     """Adding a place again replaces what it gave before. The tally is of these sources alone."""
-    listener, home = listener or Listener(), storage.home()
+    home = storage.home()
     with _changing(overwrite) as files:
-        wanted = {shelf.VECTORS: vectors, shelf.RULES: rules}
+        wanted = {sourcefiles.VECTORS: vectors, sourcefiles.RULES: rules}
         in_the_way = (name for name, given in wanted.items() if given and name not in files)
-        outputs.check_replaceable((shelf.folder() / name for name in in_the_way), overwrite)
+        outputs.check_replaceable((sourcefiles.folder() / name for name in in_the_way), overwrite)
         settings = Settings(
             Vectors.open(vectors) if vectors else _stored_vectors(files),
-            Rules.open(rules, encoding, listener.warn)
+            Rules.open(rules, encoding, reporter.note)
             if rules
-            else Rules.open(files.get(shelf.RULES)),
+            else Rules.open(files.get(sourcefiles.RULES)),
         )
         with copies.noting():
-            places = read_places(sources, home, listener, encoding)
+            places = read_places(sources, home, reporter, encoding)
             read = dict(zip(map(_location, sources), places, strict=True))
             if system:
-                read[SYSTEM] = read_installed(home, listener, copy=False)
+                read[SYSTEM] = read_installed(home, reporter, copy=False)
         known = settings.own_vectors or Vectors.open()
-        present = {source.location: source for source in shelf.read_sources(files)}
+        present = {source.location: source for source in sourcefiles.read_sources(files)}
         # A table of one or two tags a font is still of use, if the library knows those fonts.
         names = {font.name for fonts in read.values() for font in fonts}
         others = [_catalogue(), *(s.fonts for place, s in present.items() if place not in read)]
@@ -81,7 +81,7 @@ def add_sources(
         for location, fonts in read.items():
             before = present[location].fonts if location in present else []
             if gone := sorted({font.name for font in before} - {font.name for font in fonts}):
-                listener.warn(
+                reporter.note(
                     f"{location}: no longer holds {shorten(', '.join(gone), 200)}; removed"
                 )
             added.append(_source(location, fonts, [*present.values(), *added]))
@@ -89,13 +89,13 @@ def add_sources(
     return tally
 
 
-def keep_downloads(fonts: Sequence[Font], listener: Listener | None = None) -> None:
+def keep_downloads(fonts: Sequence[Font], reporter: Reporter = LOGGED) -> None:
     """Record fonts whose files were just stored in the library's fonts folder."""
     with _changing() as files:
-        sources = shelf.read_sources(files)
+        sources = sourcefiles.read_sources(files)
         earlier = [font for each in sources if each.location == DOWNLOADS for font in each.fonts]
         with copies.noting():
-            seen = with_looks(list(fonts), storage.home(), listener or Listener())
+            seen = with_looks(list(fonts), storage.home(), reporter)
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
         _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
 
@@ -105,13 +105,13 @@ def remove_source(name: str) -> str:
 
     The library's copies of its fonts are deleted, and nothing else. Returns where it came from.
     """
-    _named(name, shelf.stored())  # A wrong name should not so much as create the folder.
+    _named(name, sourcefiles.stored())  # A wrong name should not so much as create the folder.
     with _changing() as files:
         removed = files.pop(_named(name, files))
         source = _readable(removed)
         listed = copies.made()
         try:
-            others, settings = shelf.read_sources(files), _stored_settings(files)
+            others, settings = sourcefiles.read_sources(files), _stored_settings(files)
         except FontsearchError:
             # Removal is how a library is mended, so a second damaged file must not prevent it.
             unused = set()
@@ -121,11 +121,11 @@ def remove_source(name: str) -> str:
             unused -= copies.paths_of(font for each in others for font in each.fonts)
             if files:
                 # The index comes first, so that on a full disk the source is still there.
-                _write_index(storage.home(), _arrays(others, settings, shelf.stamp(files)))
+                _write_index(storage.home(), _arrays(others, settings, sourcefiles.stamp(files)))
         with storage.reporting(removed):
             removed.unlink()
         if not files:
-            storage.discard(storage.home() / layout.INDEX_FILE)
+            storage.discard(storage.home() / index_format.INDEX_FILE)
         copies.delete(unused, listed)
         with suppress(storage.WriteError):
             inventory.write(each for each in listed if (storage.home() / each).exists())
@@ -140,26 +140,26 @@ def sound_index() -> Pack:
 
     @cache
     def arrays(stamp: str) -> Arrays:
-        return _arrays(shelf.read_sources(files), _stored_settings(files), stamp)
+        return _arrays(sourcefiles.read_sources(files), _stored_settings(files), stamp)
 
-    for place in shelf.index_folders():
+    for place in sourcefiles.index_folders():
         with suppress(storage.WriteError), writing_to(place):
-            files = shelf.stored()
+            files = sourcefiles.stored()
             # Another run may have made it while this one waited.
-            if pack := shelf.current_index(place, files):
+            if pack := sourcefiles.current_index(place, files):
                 with suppress(FontsearchError):
                     pack.check()
                     return pack
-            _write_index(place, arrays(shelf.stamp(files)))
-            return layout.open_pack(place)
-    files = shelf.stored()
-    content = pack_bytes(layout.KIND, layout.FORMAT, arrays(shelf.stamp(files)))
-    return layout.open_pack(storage.home(), content)
+            _write_index(place, arrays(sourcefiles.stamp(files)))
+            return index_format.open_pack(place)
+    files = sourcefiles.stored()
+    content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays(sourcefiles.stamp(files)))
+    return index_format.open_pack(storage.home(), content)
 
 
 def check_library(overwrite: bool) -> None:
     """Refuse to start a library where its index would take the place of a person's file."""
-    check_folder(storage.home(), overwrite or bool(shelf.stored()))
+    check_folder(storage.home(), overwrite or bool(sourcefiles.stored()))
 
 
 @contextmanager
@@ -167,8 +167,8 @@ def _changing(overwrite: bool = False) -> Iterator[dict[str, Path]]:
     """Hold the library's lock, and give its files."""
     check_library(overwrite)
     with writing_to(storage.home()):
-        storage.sweep_drafts(shelf.folder())
-        yield shelf.stored()
+        storage.sweep_drafts(sourcefiles.folder())
+        yield sourcefiles.stored()
 
 
 def _commit(
@@ -183,27 +183,29 @@ def _commit(
     The index takes its place last. If the run dies before that, its stamp shows it to be stale.
     """
     home, replaced = storage.home(), {f"{source.name}.json" for source in added}
-    older = shelf.read_sources({name: path for name, path in files.items() if name not in replaced})
+    older = sourcefiles.read_sources(
+        {name: path for name, path in files.items() if name not in replaced}
+    )
     with ExitStack() as drafts:
-        index = drafts.enter_context(storage.replacing(home / layout.INDEX_FILE, mapped=True))
+        index = drafts.enter_context(storage.replacing(home / index_format.INDEX_FILE, mapped=True))
         written = dict(files)
 
         def draft(name: str) -> Path:
-            written[name] = drafts.enter_context(storage.replacing(shelf.folder() / name))
+            written[name] = drafts.enter_context(storage.replacing(sourcefiles.folder() / name))
             return written[name]
 
         for source in added:
-            fonts = [layout.relative_to(home, font) for font in source.fonts]
+            fonts = [index_format.relative_to(home, font) for font in source.fonts]
             content = msgspec.json.encode(msgspec.structs.replace(source, fonts=fonts))
             draft(f"{source.name}.json").write_bytes(content)
         if new_vectors and settings.own_vectors:
             arrays = settings.own_vectors.arrays()
-            save_pack(draft(shelf.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
+            save_pack(draft(sourcefiles.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
         if new_rules:
-            draft(shelf.RULES).write_bytes(_as_toml(settings.rules))
-        arrays = _arrays(older + added, settings, shelf.stamp(written))
-        save_pack(index, layout.KIND, layout.FORMAT, arrays)
-        copies.note(shelf.folder() / name for name in written.keys() - files.keys())
+            draft(sourcefiles.RULES).write_bytes(_as_toml(settings.rules))
+        arrays = _arrays(older + added, settings, sourcefiles.stamp(written))
+        save_pack(index, index_format.KIND, index_format.FORMAT, arrays)
+        copies.note(sourcefiles.folder() / name for name in written.keys() - files.keys())
 
 
 def _arrays(sources: list[Source], settings: Settings, stamp: str) -> Arrays:
@@ -212,7 +214,7 @@ def _arrays(sources: list[Source], settings: Settings, stamp: str) -> Arrays:
 
 
 def _write_index(place: Path, arrays: Arrays) -> None:
-    write_pack(place / layout.INDEX_FILE, layout.KIND, layout.FORMAT, arrays)
+    write_pack(place / index_format.INDEX_FILE, index_format.KIND, index_format.FORMAT, arrays)
 
 
 def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
@@ -229,13 +231,13 @@ def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
 
 
 def _catalogue() -> list[Font]:
-    records = Blobs(layout.open_pack(shelf.CATALOGUE), "fonts")
+    records = Blobs(index_format.open_pack(sourcefiles.CATALOGUE), "fonts")
     decoded = (msgspec.json.decode(records[n], type=Font) for n in range(len(records)))
-    return [layout.anchor_to(shelf.CATALOGUE, font) for font in decoded]
+    return [index_format.anchor_to(sourcefiles.CATALOGUE, font) for font in decoded]
 
 
 def _stored_vectors(files: Mapping[str, Path]) -> Vectors | None:
-    if (path := files.get(shelf.VECTORS)) is None:
+    if (path := files.get(sourcefiles.VECTORS)) is None:
         return None
     remedy = "run `fontsearch sources --remove vectors`"
     # Read and not mapped, because Windows could neither replace nor remove a mapped file.
@@ -245,7 +247,7 @@ def _stored_vectors(files: Mapping[str, Path]) -> Vectors | None:
 
 
 def _stored_settings(files: Mapping[str, Path]) -> Settings:
-    return Settings(_stored_vectors(files), Rules.open(files.get(shelf.RULES)))
+    return Settings(_stored_vectors(files), Rules.open(files.get(sourcefiles.RULES)))
 
 
 def _as_toml(rules: Rules) -> bytes:
@@ -259,7 +261,7 @@ def _as_toml(rules: Rules) -> bytes:
 def _location(path: Path) -> str:
     """A crawl is the same source whether its folder or its file of records is named."""
     path = storage.resolved(path)
-    return storage.storable(str(path.parent if path.name == layout.CRAWL_FILE else path))
+    return storage.storable(str(path.parent if path.name == index_format.CRAWL_FILE else path))
 
 
 def _source(location: str, fonts: list[Font], others: list[Source]) -> Source:
@@ -280,13 +282,13 @@ def _free_name(location: str, others: list[Source]) -> str:
     return next(
         name
         for name in names
-        if name not in taken and not os.path.lexists(shelf.folder() / f"{name}.json")
+        if name not in taken and not os.path.lexists(sourcefiles.folder() / f"{name}.json")
     )
 
 
 def _readable(path: Path) -> Source | None:
     with suppress(FontsearchError):
-        return shelf.read_source(path) if path.suffix == ".json" else None
+        return sourcefiles.read_source(path) if path.suffix == ".json" else None
     return None
 
 

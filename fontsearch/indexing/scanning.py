@@ -15,10 +15,10 @@ from threading import Thread
 import msgspec
 from msgspec.structs import replace
 
+from fontsearch.fontfiles.hashed import store_font
 from fontsearch.fontfiles.reading import licence_paths, read_path
-from fontsearch.fontfiles.store import store_font
 from fontsearch.glyphs.model import MODEL, NotLettersError, predict_look
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.records import Font
 from fontsearch.storage import write_bytes
 
@@ -42,7 +42,7 @@ def scan_files(
     paths: list[Path], folder: Path, copy: bool, progress: Callable[[int, int], None]
 ) -> dict[Path, Scan]:
     """`folder` takes the cache and, unless `copy` is off, copies of fonts from outside it."""
-    cache_path = folder / layout.READ_CACHE
+    cache_path = folder / index_format.READ_CACHE
     cache = _read_cache(cache_path, folder)
     model = hashlib.sha256(MODEL.read_bytes()).hexdigest()
     keys = {path: _key(path, f"{CACHE_FORMAT} {model} {copy}") for path in paths}
@@ -59,7 +59,7 @@ def scan_files(
 
 
 def _line(scan: Scan, folder: Path) -> bytes:
-    faces = [layout.relative_to(folder, face) for face in scan.faces]
+    faces = [index_format.relative_to(folder, face) for face in scan.faces]
     try:
         return msgspec.json.encode(replace(scan, faces=faces)) + b"\n"
     except UnicodeEncodeError:  # A name that JSON cannot hold only means reading that font again.
@@ -81,7 +81,7 @@ def _read_cache(path: Path, folder: Path) -> dict[str, Scan]:
         # A killed run may leave half a line, which only means reading that font again.
         with suppress(msgspec.DecodeError, UnicodeError):
             scan = msgspec.json.decode(line, type=Scan)
-            faces = [layout.anchor_to(folder, face) for face in scan.faces]
+            faces = [index_format.anchor_to(folder, face) for face in scan.faces]
             if all(Path(face.files[0].path or "").is_file() for face in faces):
                 scans[scan.key] = scan
     return scans
@@ -142,7 +142,7 @@ def _scan(job: Job, folder: Path, copy: bool) -> Scan:
         place = face.file.path
         if not place or (copy and not path.is_relative_to(folder)):
             if face.data not in stored:
-                stored[face.data] = str(store_font(face.data, folder / layout.FONTS_FOLDER))
+                stored[face.data] = str(store_font(face.data, folder / index_format.FONTS_FOLDER))
             place = stored[face.data]
         scan.faces.append(
             Font(

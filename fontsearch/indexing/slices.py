@@ -15,12 +15,12 @@ from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.coverage import contains, from_ranges
+from fontsearch.fontfiles.hashed import store_font
 from fontsearch.fontfiles.opening import open_font
-from fontsearch.fontfiles.store import store_font
 from fontsearch.glyphs.model import NO_ALPHABET
-from fontsearch.indexing import layout
-from fontsearch.indexing.listener import Listener
+from fontsearch.indexing import index_format
 from fontsearch.indexing.scanning import Scan
+from fontsearch.progress import Reporter
 from fontsearch.records import Font
 from fontsearch.storage import write_bytes
 
@@ -40,10 +40,10 @@ class _Merge(msgspec.Struct):
 
 
 def with_slices_merged(
-    scans: Scans, folder: Path, listener: Listener, scan: Callable[[list[Path]], Scans]
+    scans: Scans, folder: Path, reporter: Reporter, scan: Callable[[list[Path]], Scans]
 ) -> Scans:
     """The scans, with each slice's styles replaced by those of its whole font."""
-    merges = _merges(_groups(scans.values()), folder, listener)
+    merges = _merges(_groups(scans.values()), folder, reporter)
     if not merges:
         return scans
     own = defaultdict(list)
@@ -102,21 +102,21 @@ def _precedence(face: Font) -> tuple[int, int, bool, Path]:
 
 
 def _merges(
-    groups: list[list[Font]], folder: Path, listener: Listener
+    groups: list[list[Font]], folder: Path, reporter: Reporter
 ) -> list[tuple[Path, list[Font]]]:
     """Each whole font's file, and the files that it stands for."""
-    fonts, cache, merges = folder / layout.FONTS_FOLDER, {}, []
+    fonts, cache, merges = folder / index_format.FONTS_FOLDER, {}, []
     with suppress(OSError, msgspec.DecodeError, UnicodeError):
         cache = msgspec.json.decode((folder / CACHE).read_bytes(), type=dict[str, _Merge])
     for done, group in enumerate(groups, 1):
         key = _key(group)
         merge = cache.get(key)
         if not merge or (merge.file and not (fonts / merge.file).is_file()):
-            if not (merge := _merge(group, fonts, listener)):
+            if not (merge := _merge(group, fonts, reporter)):
                 continue
             cache[key] = merge
             write_bytes(folder / CACHE, msgspec.json.encode(cache))
-            listener.progress(done, len(groups))
+            reporter.stage("Reading fonts")(done, len(groups))
         members = [group[place] for place in merge.members]
         merges.append((fonts / merge.file if merge.file else _path(members[0]), members))
     return merges
@@ -127,7 +127,7 @@ def _key(group: list[Font]) -> str:
     return hashlib.sha256(os.fsencode(repr(list(facts)))).hexdigest()[:32]
 
 
-def _merge(group: list[Font], fonts: Path, listener: Listener) -> _Merge | None:
+def _merge(group: list[Font], fonts: Path, reporter: Reporter) -> _Merge | None:
     members = _one_design(group)
     held: set[int] = set()
     needed, sliced = [], False
@@ -145,7 +145,7 @@ def _merge(group: list[Font], fonts: Path, listener: Listener) -> _Merge | None:
     try:
         data = merge_slices(needed)
     except Exception as error:  # fontTools meets what it cannot merge with every kind of exception.
-        listener.warn(
+        reporter.note(
             f"{group[0].name} {group[0].files[0].style}: its {len(needed)} files cannot be merged "
             f"({str(error) or type(error).__name__}); index the font's one whole file instead"
         )

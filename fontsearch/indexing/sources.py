@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.hashed import store_font, suffix_of
 from fontsearch.fontfiles.reading import font_paths, is_readable_name
-from fontsearch.fontfiles.store import store_font, suffix_of
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources, join, with_distinct_ids, with_weights_joined
-from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.tables import read_table
+from fontsearch.progress import Reporter
 from fontsearch.records import Font, FontFile
 from fontsearch.tags import family_key
 from fontsearch.textfiles import read_bytes
@@ -30,35 +30,35 @@ _HASH = re.compile("[0-9a-f]{24}")
 
 
 def read_source(
-    source: Path, folder: Path, listener: Listener, encoding: str | None = None
+    source: Path, folder: Path, reporter: Reporter, encoding: str | None = None
 ) -> list[Font]:
     """The source's fonts, with looks, and with their files stored in the index's `folder`."""
     if not source.exists():
         raise FontsearchError(f"{source}: does not exist; check the path")
     if source.is_dir():
-        return _read_folder(source.resolve(), folder, listener)
+        return _read_folder(source.resolve(), folder, reporter)
     if is_readable_name(source.name):
-        return read_files([source.resolve()], folder, listener)
-    return with_looks(read_table(source, listener.warn, encoding), folder, listener)
+        return read_files([source.resolve()], folder, reporter)
+    return with_looks(read_table(source, reporter.note, encoding), folder, reporter)
 
 
-def _read_folder(source: Path, folder: Path, listener: Listener) -> list[Font]:
+def _read_folder(source: Path, folder: Path, reporter: Reporter) -> list[Font]:
     """Its font files and, as in a crawl's folder, the records in its fonts.jsonl."""
-    table = source / layout.CRAWL_FILE
-    records = read_table(table, listener.warn) if table.is_file() else []
+    table = source / index_format.CRAWL_FILE
+    records = read_table(table, reporter.note) if table.is_file() else []
     named = {file.path for font in records for file in font.files}
-    stores = [folder / layout.FONTS_FOLDER]
-    if records or layout.holds_index(source):
-        stores.append(source / layout.FONTS_FOLDER)
+    stores = [folder / index_format.FONTS_FOLDER]
+    if records or index_format.holds_index(source):
+        stores.append(source / index_format.FONTS_FOLDER)
     paths = [
         path
-        for path in font_paths(source, listener.warn)
+        for path in font_paths(source, reporter.note)
         if str(path) not in named and not (path.parent in stores and _HASH.fullmatch(path.stem))
     ]
-    if not paths and not records and layout.holds_index(source):
+    if not paths and not records and index_format.holds_index(source):
         raise FontsearchError(f"{source}: is an index; `export` it, and index the export")
     return across_sources(
-        [with_looks(records, folder, listener), read_files(paths, folder, listener)]
+        [with_looks(records, folder, reporter), read_files(paths, folder, reporter)]
     )
 
 
@@ -80,15 +80,15 @@ def _system_folders() -> list[Path]:
 
 
 def read_files(
-    paths: list[Path], folder: Path, listener: Listener, copy: bool = True
+    paths: list[Path], folder: Path, reporter: Reporter, copy: bool = True
 ) -> list[Font]:
     """A record for each family. Files of one name but different terms stay apart."""
-    return _families(_scan(paths, folder, listener, copy).values())
+    return _families(_scan(paths, folder, reporter, copy).values())
 
 
-def read_each_file(paths: list[Path], folder: Path, listener: Listener) -> dict[Path, list[Font]]:
+def read_each_file(paths: list[Path], folder: Path, reporter: Reporter) -> dict[Path, list[Font]]:
     """A slice gives the whole font that it is part of."""
-    return {path: _families([scan]) for path, scan in _scan(paths, folder, listener, True).items()}
+    return {path: _families([scan]) for path, scan in _scan(paths, folder, reporter, True).items()}
 
 
 def _families(scans: "Iterable[Scan]") -> list[Font]:
@@ -126,7 +126,7 @@ def _look_alike(first: FontFile, second: FontFile) -> bool:
     )
 
 
-def with_looks(fonts: list[Font], folder: Path, listener: Listener) -> list[Font]:
+def with_looks(fonts: list[Font], folder: Path, reporter: Reporter) -> list[Font]:
     """Read the files that records name, unless the record already says how they look."""
     unread = [
         Path(file.path)
@@ -134,11 +134,11 @@ def with_looks(fonts: list[Font], folder: Path, listener: Listener) -> list[Font
         for file in font.files
         if file.path and not file.look and Path(file.path).is_file()
     ]
-    scans = _scan(list(dict.fromkeys(unread)), folder, listener, copy=True)
-    return [_complete(font, scans, folder, listener) for font in fonts]
+    scans = _scan(list(dict.fromkeys(unread)), folder, reporter, copy=True)
+    return [_complete(font, scans, folder, reporter) for font in fonts]
 
 
-def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Listener) -> Font:
+def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, reporter: Reporter) -> Font:
     if not any(file.path for file in font.files):
         return font
     files: list[FontFile] = []
@@ -154,7 +154,7 @@ def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Lis
             faces += fresh
             files += [replace(face.files[0], url=file.url) for face in fresh]
         else:
-            files.append(replace(file, path=_stored(file.path, folder, listener)))
+            files.append(replace(file, path=_stored(file.path, folder, reporter)))
     if faces:
         # The record's own terms stand; the file's fill the gaps.
         font = join(
@@ -163,11 +163,11 @@ def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, listener: Lis
     return replace(font, files=files)
 
 
-def _stored(path: str | None, folder: Path, listener: Listener) -> str | None:
+def _stored(path: str | None, folder: Path, reporter: Reporter) -> str | None:
     if path is None:
         return None
     if not Path(path).is_file():
-        listener.warn(f"{path}: does not exist; its font is kept as not on disk")
+        reporter.note(f"{path}: does not exist; its font is kept as not on disk")
         return None
     if Path(path).is_relative_to(folder) and is_readable_name(Path(path).name):
         return path
@@ -176,20 +176,20 @@ def _stored(path: str | None, folder: Path, listener: Listener) -> str | None:
         if suffix_of(data) is None:
             raise FontsearchError(f"{path}: is not a font")
     except FontsearchError as error:
-        listener.warn(f"{error}; its font is kept as not on disk")
+        reporter.note(f"{error}; its font is kept as not on disk")
         return None
-    return str(store_font(data, folder / layout.FONTS_FOLDER))
+    return str(store_font(data, folder / index_format.FONTS_FOLDER))
 
 
-def _scan(paths: list[Path], folder: Path, listener: Listener, copy: bool) -> "dict[Path, Scan]":
+def _scan(paths: list[Path], folder: Path, reporter: Reporter, copy: bool) -> "dict[Path, Scan]":
     if not paths:
         return {}
     from fontsearch.indexing.scanning import scan_files
     from fontsearch.indexing.slices import with_slices_merged
 
-    scan = partial(scan_files, folder=folder, copy=copy, progress=listener.progress)
-    scans = with_slices_merged(scan(paths), folder, listener, scan)
+    scan = partial(scan_files, folder=folder, copy=copy, progress=reporter.stage("Reading fonts"))
+    scans = with_slices_merged(scan(paths), folder, reporter, scan)
     for each in scans.values():
         for problem in each.problems:
-            listener.warn(f"{problem}; left out")
+            reporter.note(f"{problem}; left out")
     return scans

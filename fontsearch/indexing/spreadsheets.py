@@ -34,7 +34,7 @@ def _unguard_cell(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-class _Layout(NamedTuple):
+class _Header(NamedTuple):
     separator: str
     columns: list[str]
     first_row: int
@@ -42,7 +42,7 @@ class _Layout(NamedTuple):
 
 def spreadsheet_rows(text: str, path: Path, warn: Warn) -> Rows:
     lines = text.split("\n", _HEADER_WITHIN)
-    separator, columns, first_row = _find_layout(lines[:_HEADER_WITHIN], path)
+    separator, columns, first_row = _find_header(lines[:_HEADER_WITHIN], path)
     # Tags that were typed without quotation marks run on into cells that have no heading.
     last = max(place for place, column in enumerate(columns) if column)
     runs_on = columns[last] == "tags"
@@ -92,7 +92,7 @@ def _is_header(row: dict[str, str]) -> bool:
     )
 
 
-def _find_layout(lines: list[str], path: Path) -> _Layout:
+def _find_header(lines: list[str], path: Path) -> _Header:
     for number, line in enumerate(lines):
         for separator in _SEPARATORS:
             cells = next(
@@ -100,13 +100,13 @@ def _find_layout(lines: list[str], path: Path) -> _Layout:
             )
             columns = list(field_names(tuple(cells)))
             if "name" in columns and ("tags" in columns or "files" in columns):
-                return _Layout(separator, columns, number + 1)
+                return _Header(separator, columns, number + 1)
             # Google's own files have no header: family, perhaps axes, /Group/Tag, weight.
             for place, cell in enumerate(cells[:-1]):
                 if place and _GOOGLE_TAG.fullmatch(cell):
                     unused = [""] * (len(cells) - place - 2)
                     columns = ["name", *[""] * (place - 1), "tags", "weight", *unused]
-                    return _Layout(separator, columns, number)
+                    return _Header(separator, columns, number)
     raise FontsearchError(
         f"{path}: has no header with the columns name and tags in its first {_HEADER_WITHIN} "
         "rows; add one"

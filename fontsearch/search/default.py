@@ -19,8 +19,8 @@ from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.paper import Asked
 from fontsearch.search.tagtable import Scores, TagTable
 from fontsearch.words import Term
-from fontsearch.words.phrases import average
-from fontsearch.words.table import Vector
+from fontsearch.words.terms import average
+from fontsearch.words.wordtable import Vector
 
 LABELS = {
     "anger": "angry", "joy": "happy", "happiness": "happy", "sadness": "sad", "fear": "fearful",

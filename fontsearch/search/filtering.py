@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.errors import UsageError
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.packs import Pack
 from fontsearch.search.queries import Filters, check_length
 from fontsearch.search.ranking import Allowed
@@ -29,10 +29,10 @@ class Sieve:
 
     def _allowed(self, filters: Filters) -> Allowed:
         flags = (
-            layout.ON_DISK * filters.on_disk
-            | layout.COMMERCIAL * filters.commercial
-            | layout.NOT_FORBIDDEN * filters.not_forbidden
-            | layout.EMBEDDABLE * filters.embeddable
+            index_format.ON_DISK * filters.on_disk
+            | index_format.COMMERCIAL * filters.commercial
+            | index_format.NOT_FORBIDDEN * filters.not_forbidden
+            | index_format.EMBEDDABLE * filters.embeddable
         )
         mask = self._array("flags") & flags == flags
         if filters.min_legibility > 0:
@@ -69,7 +69,7 @@ class Sieve:
 
     @cached_property
     def _set_bases(self) -> NDArray[Any]:
-        return np.arange(self._array("character_set").max() + 1) << layout.CODE_POINT_BITS
+        return np.arange(self._array("character_set").max() + 1) << index_format.CODE_POINT_BITS
 
     def _sets_drawing(self, point: int) -> Mask:
         """Every set has an even number of bounds, so a place after an odd one is inside a range."""

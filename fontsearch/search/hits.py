@@ -8,7 +8,7 @@ from fontsearch.records import Font, FontFile
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from fontsearch.search.store import Store
+    from fontsearch.search.indexfile import IndexFile
 
 
 class TagScore(NamedTuple):
@@ -29,7 +29,11 @@ class Hit:
     __slots__ = ("_entry", "_explain", "_file", "_font", "_store", "score")
 
     def __init__(
-        self, store: "Store", entry: int, score: float, explain: "Callable[[int], list[TagScore]]"
+        self,
+        store: "IndexFile",
+        entry: int,
+        score: float,
+        explain: "Callable[[int], list[TagScore]]",
     ) -> None:
         self.score = score
         self._store, self._entry, self._explain = store, entry, explain

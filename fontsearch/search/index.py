@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fontsearch.errors import UsageError
-from fontsearch.indexing.layout import export_record
+from fontsearch.indexing.index_format import export_record
 from fontsearch.records import Font
 from fontsearch.search.default import DefaultScorer
 from fontsearch.search.filtering import Sieve
 from fontsearch.search.hits import Hit, TagScore, TagUse
 from fontsearch.search.impressions import Impressions
+from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.names import Names
 from fontsearch.search.paper import Asked, PaperScorer
 from fontsearch.search.queries import Filters, Query, check_length, normalised
 from fontsearch.search.ranking import Allowed, Ranker
-from fontsearch.search.store import Store
 from fontsearch.search.tagtable import MOST_PAIRS, MOST_ROWS, Scores
 from fontsearch.search.variety import VARIED_PLACES, Designs, arrange
 from fontsearch.words import Vectors
@@ -33,7 +33,7 @@ NO_FILTERS = Filters()
 
 
 class Index:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: IndexFile) -> None:
         self._store = store
         self.vectors = Vectors.from_pack(store.pack) if store.about.own_vectors else Vectors.open()
         self._meanings = Meanings(store.pack, self.vectors)
@@ -46,7 +46,7 @@ class Index:
     @classmethod
     def open(cls, path: str | PathLike[str] | None = None) -> "Index":
         """The index in a folder, or else the bundled catalogue with the user's library."""
-        return cls(Store.of_library() if path is None else Store.of_folder(Path(path)))
+        return cls(IndexFile.of_library() if path is None else IndexFile.of_folder(Path(path)))
 
     def __len__(self) -> int:
         return len(self._store)

@@ -8,7 +8,7 @@ from fontsearch.errors import UsageError
 from fontsearch.packs import Pack
 from fontsearch.search.tagtable import Scores
 from fontsearch.words import Term, Vectors
-from fontsearch.words.table import Vector
+from fontsearch.words.wordtable import Vector
 
 ABBREVIATIONS = {
     "ang": "angry", "hap": "happy", "neu": "neutral", "exc": "excited", "fru": "frustrated",

@@ -8,7 +8,7 @@ import msgspec
 
 from fontsearch.errors import UsageError
 from fontsearch.records import Font
-from fontsearch.search.store import Store
+from fontsearch.search.indexfile import IndexFile
 from fontsearch.storage import bundled
 from fontsearch.tags import family_key
 
@@ -22,7 +22,7 @@ def style_named(font: Font, name: str) -> str | None:
 
 
 class Names:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: IndexFile) -> None:
         self._store = store
         pack = store.pack
         self._ids, self._names = msgspec.json.decode(

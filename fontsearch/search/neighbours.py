@@ -7,16 +7,16 @@ import faiss
 import numpy as np
 
 from fontsearch.search.hits import Hit, TagScore
+from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.ranking import Allowed
-from fontsearch.search.store import Store
 from fontsearch.search.tagtable import Ranking
 from fontsearch.search.variety import Designs, arrange
 from fontsearch.tags import weights_of
-from fontsearch.words.table import Vector
+from fontsearch.words.wordtable import Vector
 
 
 class Neighbours:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: IndexFile) -> None:
         self._store = store
         self._load = cache(self._read)
 

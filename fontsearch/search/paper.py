@@ -7,7 +7,7 @@ import numpy as np
 
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.tagtable import Scores
-from fontsearch.words.phrases import average
+from fontsearch.words.terms import average
 
 Asked = tuple[dict[str, float], str | None]
 """Normalised emotions, and the phrase."""

@@ -20,7 +20,7 @@ from fontsearch.records import FontFile
 from fontsearch.search import specimens
 from fontsearch.search.hits import Hit
 from fontsearch.storage import bundled
-from fontsearch.words.phrases import has_japanese
+from fontsearch.words.terms import has_japanese
 
 MOST_FONTS = 100
 WIDTH, MARGIN, GUTTER = 1600, 88, 64

@@ -20,22 +20,21 @@ Key phrase, a `PhraseStage`: `key_phrases(texts, progress)`, offline, or the pap
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.stages import (
     EMOTIONS,
     EmotionStage,
     PhraseServerError,
     PhraseStage,
-    Progress,
     Transcriber,
     Utterance,
     Word,
-    no_progress,
 )
 
 if TYPE_CHECKING:
     from fontsearch.speech.emotion import emotions
+    from fontsearch.speech.keyphrases import key_phrases
     from fontsearch.speech.language_model import LanguageModelPhrases
-    from fontsearch.speech.phrases import key_phrases
     from fontsearch.speech.transcriber import WhisperTranscriber
 
 __all__ = [

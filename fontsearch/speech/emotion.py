@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fontsearch.speech.stages import EMOTIONS, Progress, Utterance, no_progress
+from fontsearch.progress import Progress, no_progress
+from fontsearch.speech.stages import EMOTIONS, Utterance
 from fontsearch.speech.text_emotion import Table, text_probabilities
 
 _NEUTRAL = EMOTIONS.index("neutral")

@@ -14,8 +14,9 @@ from pathlib import Path
 import httpx
 
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.replies import answers, as_written, error_text, reply_text
-from fontsearch.speech.stages import PhraseServerError, Progress, no_progress
+from fontsearch.speech.stages import PhraseServerError
 from fontsearch.storage import home
 
 KEY_VARIABLE = "FONTSEARCH_LLM_KEY"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fontsearch.errors import FontsearchError
+from fontsearch.progress import Progress
 
 EMOTIONS = ("happy", "angry", "sad", "neutral")
 
@@ -30,16 +31,9 @@ class Utterance(NamedTuple):
     text: str
 
 
-# Called with the work done and the work in all, in any one unit. The total is 0 when unknown.
-Progress = Callable[[float, float], None]
-
 Transcriber = Callable[[Path, str | None, Progress], Sequence[Word]]
 EmotionStage = Callable[[Sequence[Utterance], Path | None, Progress], Sequence[Mapping[str, float]]]
 PhraseStage = Callable[[Sequence[str], Progress], Sequence[str | None]]
-
-
-def no_progress(done: float, total: float) -> None:
-    """The `Progress` that shows nothing."""
 
 
 class PhraseServerError(FontsearchError):

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.errors import FontsearchError
-from fontsearch.speech.stages import EMOTIONS, Progress, no_progress
+from fontsearch.progress import Progress, no_progress
+from fontsearch.speech.stages import EMOTIONS
 from fontsearch.storage import bundled
 
 Table = NDArray[np.float64]

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from fontsearch.errors import MissingExtraError, UsageError
+from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.audio import RATE, Recording
 from fontsearch.speech.devices import Device
 from fontsearch.speech.models import Model, find_model
 from fontsearch.speech.passages import Joined, Passage, passages, windows
-from fontsearch.speech.stages import Progress, Word, no_progress
+from fontsearch.speech.stages import Word
 from fontsearch.speech.weights import converted, failure, load, threads
 
 try:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.packs import Pack
+from fontsearch.progress import Progress
 from fontsearch.speech.audio import Recording
-from fontsearch.speech.stages import EMOTIONS, Progress, Utterance
+from fontsearch.speech.stages import EMOTIONS, Utterance
 from fontsearch.speech.text_emotion import Table, softmax
 from fontsearch.speech.voice_features import Encoder
 from fontsearch.storage import bundled

@@ -14,10 +14,10 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response,
 
 from fontsearch import captions
 from fontsearch.captions import Cue, Look, look
-from fontsearch.captions.layout import set_cue, stacked
-from fontsearch.captions.shelf import Shelf
-from fontsearch.captions.typeface import Typeface
-from fontsearch.captions.writing import cue_files
+from fontsearch.captions.output.writing import cue_files
+from fontsearch.captions.typesetting.layout import set_cue, stacked
+from fontsearch.captions.typesetting.pool import FontPool
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.search import Index
 from fontsearch.tags import slug
@@ -166,7 +166,7 @@ def _styled(index: Index, job: Job, audio: Path | None) -> Response:
 
 def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object]:
     """The layout that the writers use, so that the page shows what a player will."""
-    shelf = Shelf(index, embeddable=True)
+    pool = FontPool(index, embeddable=True)
     numbers: dict[Typeface, int] = {}
 
     def number(face: Typeface) -> int:
@@ -182,7 +182,7 @@ def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object
                 for line in each.lines
             ],
         }
-        for each in stacked([set_cue(cue, shelf.of(cue), shelf, frame) for cue in cues], frame)
+        for each in stacked([set_cue(cue, pool.of(cue), pool, frame) for cue in cues], frame)
     ]
     faces = [
         face_of(face.font, face.file).model_dump()

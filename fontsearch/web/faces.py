@@ -13,8 +13,8 @@ from PIL.ImageFont import Layout
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.coverage import from_ranges, is_invisible
+from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.fontfiles.opening import open_face, rewritten
-from fontsearch.fontfiles.store import suffix_of
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
 from fontsearch.tags import slug

@@ -10,7 +10,7 @@ from fastapi.routing import APIRoute
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Hit
 from fontsearch.web import schemas
@@ -115,7 +115,7 @@ def font(edition: Current, asked: Annotated[schemas.OneFont, Query()]) -> Respon
 
 def _details(edition: Edition, font: Font) -> Response:
     faces = [face_of(font, file).model_dump() for file in font.files or [FontFile()]]
-    return _json(layout.export_record(font, edition.index.form_tags) | {"faces": faces})
+    return _json(index_format.export_record(font, edition.index.form_tags) | {"faces": faces})
 
 
 @router.get("/api/file", response_class=Response)

@@ -11,11 +11,11 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.indexing import layout, shelf
+from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.packs import Pack
 from fontsearch.records import Font
 from fontsearch.search import Index
-from fontsearch.search.store import Store
+from fontsearch.search.indexfile import IndexFile
 from fontsearch.storage import home, newest
 from fontsearch.web.batching import Batcher
 
@@ -24,7 +24,7 @@ KEPT_RECORDS = 4096
 Signature = list[tuple[int, int, int] | None]
 
 
-class _KeptStore(Store):
+class _KeptStore(IndexFile):
     """Decoding ten records costs more than the search that found them, so recent ones are kept."""
 
     def __init__(self, folder: Path, pack: Pack) -> None:
@@ -61,9 +61,9 @@ class Edition:
 class LiveIndex:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        self._index = (folder or home()) / layout.INDEX_FILE
+        self._index = (folder or home()) / index_format.INDEX_FILE
         # When the last source goes, the index may have to stay until this server lets go of it.
-        self._sources = [] if folder else [shelf.folder()]
+        self._sources = [] if folder else [sourcefiles.folder()]
         self._seen = self._signature()
         self._edition = Edition(folder)
         self._opening = asyncio.Lock()

@@ -20,7 +20,7 @@ LONGEST_STEM = 12
 _BLOCK_LINES = 200
 
 
-class Entry(NamedTuple):
+class Headword(NamedTuple):
     stem: str
     """The word without the part that inflects."""
     kind: str
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     glosses: tuple[str, ...]
 
 
-def gloss_arrays(entries: Iterable[Entry]) -> Arrays:
+def gloss_arrays(entries: Iterable[Headword]) -> Arrays:
     lines = sorted(f"{e.stem}\t{e.kind}\t{e.cost}\t{'/'.join(e.glosses)}" for e in entries)
     blocks = [lines[start : start + _BLOCK_LINES] for start in range(0, len(lines), _BLOCK_LINES)]
     packed = (zlib.compress("\n".join(block).encode(), 9) for block in blocks)
@@ -45,7 +45,7 @@ class Glosses:
         self._block = lru_cache(1024)(lambda at: zlib.decompress(blocks[at]).decode().split("\n"))
         self._with_stem = lru_cache(16384)(self._find)
 
-    def starting(self, text: str) -> Iterator[Entry]:
+    def starting(self, text: str) -> Iterator[Headword]:
         """The entries whose stem starts `text`, shortest first."""
         for length in range(1, min(len(text), LONGEST_STEM) + 1):
             entries, longer = self._with_stem(text[:length])
@@ -53,16 +53,16 @@ class Glosses:
             if not longer:
                 return
 
-    def _find(self, stem: str) -> tuple[list[Entry], bool]:
+    def _find(self, stem: str) -> tuple[list[Headword], bool]:
         """The entries of this stem, and whether a longer stem starts with it."""
-        entries: list[Entry] = []
+        entries: list[Headword] = []
         for block in range(max(bisect_right(self._firsts, stem) - 1, 0), len(self._firsts)):
             lines = self._block(block)
             for line in lines[bisect_left(lines, stem) :]:
                 found, kind, cost, glosses = line.split("\t")
                 if found != stem:
                     return entries, found.startswith(stem)
-                entries.append(Entry(stem, kind, int(cost), tuple(glosses.split("/"))))
+                entries.append(Headword(stem, kind, int(cost), tuple(glosses.split("/"))))
         return entries, False
 
 

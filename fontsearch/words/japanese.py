@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fontsearch.words.glosses import LONGEST_STEM, bundled_glosses
 from fontsearch.words.inflection import KINDS, endings, function_words
-from fontsearch.words.phrases import JAPANESE_RUN
+from fontsearch.words.terms import JAPANESE_RUN
 
 _LONGEST_ENDING = 11
 _WINDOW = LONGEST_STEM + _LONGEST_ENDING

@@ -3,12 +3,12 @@
 from difflib import get_close_matches
 from string import ascii_lowercase
 
-from fontsearch.words.table import Table, fold
+from fontsearch.words.wordtable import WordTable, fold
 
 LONGEST_WORD = 40
 
 
-def near_spellings(table: Table, word: str) -> list[str]:
+def near_spellings(table: WordTable, word: str) -> list[str]:
     """Words one slip away, the frequent first, or failing those any that look alike."""
     word = fold(word)
     if not 1 < len(word) <= LONGEST_WORD:

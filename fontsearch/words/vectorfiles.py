@@ -19,7 +19,7 @@ from typing import IO, Any
 import numpy as np
 
 from fontsearch.errors import FontsearchError
-from fontsearch.words.table import Vector
+from fontsearch.words.wordtable import Vector
 
 _GZIP = b"\x1f\x8b"
 _FASTTEXT = struct.pack("<i", 793712314)

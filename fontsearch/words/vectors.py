@@ -7,8 +7,8 @@ from pathlib import Path
 from fontsearch.errors import UsageError
 from fontsearch.packs import Arrays, Pack
 from fontsearch.storage import bundled
-from fontsearch.words.phrases import CACHED_WORDS, Analyser, Term, average
-from fontsearch.words.table import Table, Vector
+from fontsearch.words.terms import CACHED_WORDS, Analyser, Term, average
+from fontsearch.words.wordtable import Vector, WordTable
 
 KIND = "word table"
 FORMAT = 1
@@ -17,7 +17,7 @@ FORMAT = 1
 class Vectors:
     """The vectors of words and phrases. Those it returns are float32, raw and read-only."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: WordTable) -> None:
         self._table = table
         self._analyser = Analyser(table)
         self._lookup = lru_cache(CACHED_WORDS)(self._one_term)
@@ -30,12 +30,12 @@ class Vectors:
             return cls.from_pack(pack)
         from fontsearch.words.vectorfiles import read_vectors
 
-        return cls(Table.build(*read_vectors(Path(path))))
+        return cls(WordTable.build(*read_vectors(Path(path))))
 
     @classmethod
     def from_pack(cls, pack: Pack) -> "Vectors":
         """The table in a pack that was written with `arrays()` among its arrays."""
-        return cls(Table.from_pack(pack))
+        return cls(WordTable.from_pack(pack))
 
     def arrays(self) -> Arrays:
         """The whole table, under names that start with `words.`."""

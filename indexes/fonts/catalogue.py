@@ -21,7 +21,7 @@ from fontsearch.glyphs.lettering import set_line
 from fontsearch.glyphs.model import NotLettersError, predict_look
 from fontsearch.glyphs.picture import drawable, drawn_height, is_japanese
 from fontsearch.glyphs.vocabulary import SCALES
-from fontsearch.indexing import shelf
+from fontsearch.indexing import sourcefiles
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
 from fontsearch.indexing.joining import with_distinct_ids
@@ -166,7 +166,7 @@ def catalogue(data: Path, cache: Path) -> Iterator[tuple[Font, list[bytes]]]:
 def main(data: Path, cache: Path) -> None:
     families = list(catalogue(data, cache))
     fonts = with_distinct_ids([font for font, _ in families])
-    print(write_index(fonts, shelf.CATALOGUE, Settings(), "the catalogue"))
+    print(write_index(fonts, sourcefiles.CATALOGUE, Settings(), "the catalogue"))
     pictures = {
         specimens.key_of(font, file): picture
         for font, drawn in families

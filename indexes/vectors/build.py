@@ -11,8 +11,8 @@ import numpy as np
 from fontsearch.packs import write_pack
 from fontsearch.storage import bundled
 from fontsearch.words import english
-from fontsearch.words.table import Table, Vector
 from fontsearch.words.vectors import FORMAT, KIND
+from fontsearch.words.wordtable import Vector, WordTable
 from indexes.vectors import datasets, fitting
 from indexes.vectors.spacy_table import read_spacy
 from indexes.vectors.vocabulary import Vocabulary
@@ -65,7 +65,7 @@ def fit(vocabulary: Vocabulary, wordnet: WordNet, data: Path) -> Vector:
     return fitting.reduce(fitting.with_affect(vectors, rated), DIMENSIONS)
 
 
-def with_glossary(vocabulary: Vocabulary, vectors: Vector) -> Table:
+def with_glossary(vocabulary: Vocabulary, vectors: Vector) -> WordTable:
     """The finished table, in which each glossary term has the direction of its definition."""
     words, rows, table = list(vocabulary.words), row_numbers(vocabulary), list(vectors)
     length = np.median(np.linalg.norm(vectors, axis=1))
@@ -85,7 +85,7 @@ def with_glossary(vocabulary: Vocabulary, vectors: Vector) -> Table:
     aliases = {
         alias: renumbered[rows[words[row]]] for alias, row in rows.items() if words[row] != alias
     }
-    return Table.build([words[row] for row in kept], np.array(table)[kept], aliases)
+    return WordTable.build([words[row] for row in kept], np.array(table)[kept], aliases)
 
 
 def main() -> None:

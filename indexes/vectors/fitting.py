@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from fontsearch.words.table import Vector
+from fontsearch.words.wordtable import Vector
 
 Pairs = NDArray[np.int64]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from fontsearch.words.table import Vector
+from fontsearch.words.wordtable import Vector
 
 _MULTIPLIER = 0xC6A4A7935BD1E995
 _MASK = 2**64 - 1

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from fontsearch.words import english
-from fontsearch.words.table import Vector, fold
+from fontsearch.words.wordtable import Vector, fold
 from indexes.vectors.wordnet import WordNet
 
 FREQUENT_WORDS = 32_000

@@ -9,7 +9,7 @@ from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.__init__ import VECTOR_SIZE
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
-from fontsearch.records import Font, Look
+from fontsearch.records import Appearance, Font
 from fontsearch.search import Index
 from tests.support.fonts import ASCII, make_font
 
@@ -48,7 +48,7 @@ def index_folder(tmp_path_factory):
         path.write_bytes(make_font(name, **options))
         face = read_path(path).faces[0]
         vector = [float(place == number) for place in range(VECTOR_SIZE)]
-        face.file.look = Look(dict.fromkeys(WORDS, 0.02) | tags, legibility, vector)
+        face.file.look = Appearance(dict.fromkeys(WORDS, 0.02) | tags, legibility, vector)
         fonts.append(
             Font(
                 name=name,

@@ -6,38 +6,38 @@ import pytest
 from PIL import ImageFont
 
 from fontsearch.captions import Cue, Look
-from fontsearch.captions.embedding import subsets
-from fontsearch.captions.layout import set_cue
-from fontsearch.captions.shelf import Shelf
+from fontsearch.captions.typesetting.embedding import subsets
+from fontsearch.captions.typesetting.layout import set_cue
+from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.search import Index
 
 
 @pytest.fixture
-def shelf():
-    return Shelf(Index.open(), embeddable=True)
+def pool():
+    return FontPool(Index.open(), embeddable=True)
 
 
-def as_drawn(shelf, name, text):
+def as_drawn(pool, name, text):
     """The ink of `text` in the embedded subset, sized by its line as ASS does."""
-    face = shelf.named(name, square=False)
-    cue = set_cue(Cue(start=0, end=1, lines=[text]), face, shelf, Look())
+    face = pool.named(name, square=False)
+    cue = set_cue(Cue(start=0, end=1, lines=[text]), face, pool, Look())
     font = ImageFont.truetype(BytesIO(subsets([cue])[face].data), 1000)
     return font.font_variant(size=200_000 / sum(font.getmetrics())).getmask(text)
 
 
-def test_fonts_look_the_same_size(shelf):
+def test_fonts_look_the_same_size(pool):
     names = ["Inter", "Bangers", "Creepster", "Anton", "Chewy", "Pacifico", "Lora"]
-    heights = [as_drawn(shelf, name, "H").size[1] for name in names]
+    heights = [as_drawn(pool, name, "H").size[1] for name in names]
     assert max(heights) < 1.3 * min(heights)
 
 
-def test_only_thin_strokes_are_thickened(shelf):
-    assert shelf.named("Anton", square=False).growth == 0
-    thick = sum(as_drawn(shelf, "Josefin Sans", "lo"))
-    shelf.named("Josefin Sans", square=False).growth = 0
-    assert thick > 1.5 * sum(as_drawn(shelf, "Josefin Sans", "lo"))
+def test_only_thin_strokes_are_thickened(pool):
+    assert pool.named("Anton", square=False).growth == 0
+    thick = sum(as_drawn(pool, "Josefin Sans", "lo"))
+    pool.named("Josefin Sans", square=False).growth = 0
+    assert thick > 1.5 * sum(as_drawn(pool, "Josefin Sans", "lo"))
 
 
-def test_a_yen_sign_does_not_pass_for_a_backslash(shelf):
-    assert not shelf.named("Zen Kurenaido", square=True).draws("C:\\new")
-    assert shelf.named("BIZ UDPGothic", square=True).draws("C:\\new")
+def test_a_yen_sign_does_not_pass_for_a_backslash(pool):
+    assert not pool.named("Zen Kurenaido", square=True).draws("C:\\new")
+    assert pool.named("BIZ UDPGothic", square=True).draws("C:\\new")

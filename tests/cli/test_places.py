@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from fontsearch import Index
-from fontsearch.indexing import layout, sources
+from fontsearch.indexing import index_format, sources
 from tests.support.fonts import make_font
 from tests.support.indexes import contents, real_font, write_records
 from tests.support.serving import serving
@@ -37,7 +37,7 @@ def test_export_replaces_only_its_own_untouched_output(run, small, tmp_path, nam
     assert run(*export, "--overwrite").code == 0 and path.read_bytes() == written
 
 
-@pytest.mark.parametrize("name", [layout.INDEX_FILE, layout.READ_CACHE])
+@pytest.mark.parametrize("name", [index_format.INDEX_FILE, index_format.READ_CACHE])
 @pytest.mark.parametrize("in_library", [False, True])
 def test_index_keeps_a_persons_file_of_the_same_name(run, home, tmp_path, name, in_library):
     home.mkdir()
@@ -52,9 +52,9 @@ def test_index_runs_again_over_a_folder_from_elsewhere(run, tmp_path):
     (tmp_path / "rye.woff2").write_bytes(real_font("rye"))
     run("index", tmp_path / "rye.woff2", "--out", tmp_path / "first")
     out = (tmp_path / "first").rename(tmp_path / "out")
-    (out / layout.LOCK_FILE).unlink()
-    (out / layout.INDEX_FILE).write_bytes(
-        (Path(__file__).parents[1] / "samples/index-1" / layout.INDEX_FILE).read_bytes()
+    (out / index_format.LOCK_FILE).unlink()
+    (out / index_format.INDEX_FILE).write_bytes(
+        (Path(__file__).parents[1] / "samples/index-1" / index_format.INDEX_FILE).read_bytes()
     )
     assert run("index", tmp_path / "rye.woff2", "--out", out).code == 0
     assert Path(Index.open(out).find("Rye").files[0].path).parent == out / "fonts"
@@ -89,7 +89,7 @@ def test_encoding_holds_for_tables_and_for_stored_rules(run, home, tmp_path, enc
             in run("index", table, "--rules", rules, "--out", tmp_path / "out").err
         )
     assert run("index", table, "--rules", rules, "--encoding", encoding).code == 0
-    (home / layout.INDEX_FILE).unlink()
+    (home / index_format.INDEX_FILE).unlink()
     assert list(Index.open().describe("Łódź")["form_tags"]) == ["wąski"]
 
 

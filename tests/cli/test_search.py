@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from fontsearch.indexing import layout
+from fontsearch.indexing import index_format
 from fontsearch.packs import write_pack
 from tests.support.indexes import RECORDS, listed, write_records
 
@@ -78,13 +78,18 @@ def test_a_wrong_call_gets_one_line(run, options, cause):
 def test_a_missing_or_newer_index(run, tmp_path):
     code, _, err = run(*DEMO, "--index", tmp_path)
     assert code == 1 and "holds no index" in err
-    write_pack(tmp_path / layout.INDEX_FILE, layout.KIND, layout.FORMAT + 1, {"a": np.zeros(1)})
+    write_pack(
+        tmp_path / index_format.INDEX_FILE,
+        index_format.KIND,
+        index_format.FORMAT + 1,
+        {"a": np.zeros(1)},
+    )
     code, _, err = run(*DEMO, "--index", tmp_path)
     assert code == 1 and "upgrade" in err
 
 
 def test_damage_is_refused_or_harmless(run, small):
-    path = small / layout.INDEX_FILE
+    path = small / index_format.INDEX_FILE
     whole, expected = path.read_bytes(), run(*DEMO, "--index", small)
     places = np.random.default_rng(0).integers(len(whole), size=60)
     altered = [whole[:n] + bytes([whole[n] ^ 1]) + whole[n + 1 :] for n in places]

@@ -5,9 +5,9 @@ import pytest
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import fetch
+from fontsearch.fontfiles.hashed import store_font
 from fontsearch.fontfiles.reading import read_path
-from fontsearch.fontfiles.store import store_font
-from fontsearch.records import Font, FontFile, Look
+from fontsearch.records import Appearance, Font, FontFile
 from tests.support.fonts import OFL, make_font, make_zip
 from tests.support.site import Reply, Site
 
@@ -31,7 +31,7 @@ def test_a_zip_fills_the_record_and_keeps_its_look(site, tmp_path):
     members = {"b.ttf": BOLD, "r.woff2": make_font(kind="woff2"), "r.ttf": REGULAR, "OFL.txt": OFL}
     site.replies["/a.zip"] = Reply(body=make_zip(members))
     font = record(site, "/a.zip")
-    font.files[0].look = look = Look({"happy": 1}, 1, [1])
+    font.files[0].look = look = Appearance({"happy": 1}, 1, [1])
     done = fetch.download(font, tmp_path)
     assert [(file.style, file.look) for file in done.files] == [("Regular", look), ("Bold", None)]
     assert [Path(file.path).read_bytes() for file in done.files] == [REGULAR, BOLD]

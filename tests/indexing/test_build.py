@@ -9,8 +9,8 @@ import pytest
 from fontsearch import Filters, Index
 from fontsearch.indexing import scanning
 from fontsearch.indexing.build import build_index
-from fontsearch.indexing.listener import Listener
 from fontsearch.indexing.sources import with_looks
+from fontsearch.progress import LOGGED
 from tests.support.fonts import make_font
 from tests.support.indexes import RECORDS, listed, names, real_font, write_records
 
@@ -155,7 +155,7 @@ def test_a_style_that_already_has_a_look_is_not_added_again(shared, tmp_path):
     build_index([shared / "google-fonts/files/oswald.woff2"], tmp_path)
     [font] = Index.open(tmp_path)
     font.files[1].look = None
-    [again] = with_looks([font], tmp_path, Listener())
+    [again] = with_looks([font], tmp_path, LOGGED)
     assert sorted(file.style for file in again.files if file.look) == ["Bold", "Light", "Regular"]
 
 

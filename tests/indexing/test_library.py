@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from fontsearch import Index
-from fontsearch.indexing import layout, sources
+from fontsearch.indexing import index_format, sources
 from fontsearch.indexing.joining import across_sources
 from fontsearch.records import Font, FontFile
 from tests.support.indexes import listed, names, real_font, write_records
@@ -55,7 +55,7 @@ def test_files_under_other_terms_do_not_borrow_a_licence():
 def test_a_stored_library_opens_and_mends_its_index(home):
     (home / "sources").mkdir(parents=True)
     shutil.copy(SAMPLES / "source-1.json", home / "sources/pond.json")
-    (home / layout.INDEX_FILE).write_bytes(b"damaged")
+    (home / index_format.INDEX_FILE).write_bytes(b"damaged")
     assert names(Index.open().search(phrase="salamander"))[0] == "Axolotl"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fontsearch import Index
-from fontsearch.fontfiles.store import store_font
+from fontsearch.fontfiles.hashed import store_font
 from fontsearch.indexing import inventory
 from tests.support.disks import make_full
 from tests.support.indexes import contents, real_font, write_records

@@ -10,7 +10,7 @@ import pytest
 
 from fontsearch import Index, storage
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import layout, library
+from fontsearch.indexing import index_format, library
 from fontsearch.packs import Pack, write_pack
 from tests.support.disks import make_full, make_read_only, refuse_as_windows
 from tests.support.indexes import contents, listed, real_font, write_records
@@ -45,7 +45,7 @@ def vectors(tmp_path):
 
 
 def generations(folder):
-    return [name for name in contents(folder) if name.startswith(layout.INDEX_FILE)]
+    return [name for name in contents(folder) if name.startswith(index_format.INDEX_FILE)]
 
 
 def flip(path, array, place=0):
@@ -61,7 +61,7 @@ def test_the_stand_in_refuses_to_replace_a_mapped_file(add, tmp_path, monkeypatc
     refuse_as_windows(monkeypatch)
     opened = Index.open(tmp_path)
     with pytest.raises(FontsearchError, match="open in another program"):
-        storage.write_bytes(tmp_path / layout.INDEX_FILE, b"")
+        storage.write_bytes(tmp_path / index_format.INDEX_FILE, b"")
     assert opened.find("Axolotl")
 
 
@@ -82,7 +82,7 @@ def test_an_open_folder_is_rebuilt_moved_and_tidied_on_windows(add, tmp_path, mo
     assert Index.open(moved).find("Last but one")
     gc.collect()
     add("Last", "--out", moved)
-    assert generations(moved) == [layout.INDEX_FILE] and Index.open(moved).find("Last")
+    assert generations(moved) == [index_format.INDEX_FILE] and Index.open(moved).find("Last")
 
 
 def test_the_library_changes_under_a_server_on_windows(run, add, home, monkeypatch):
@@ -128,22 +128,22 @@ def test_stored_vectors_are_replaced_and_removed_on_windows(run, add, vectors, m
 )
 def test_damage_met_in_mid_search_is_repaired(run, add, home, array, command):
     add("Axolotl")
-    expected, whole = run(*command), (home / layout.INDEX_FILE).read_bytes()
-    flip(home / layout.INDEX_FILE, array)
+    expected, whole = run(*command), (home / index_format.INDEX_FILE).read_bytes()
+    flip(home / index_format.INDEX_FILE, array)
     assert run(*command) == expected and expected.code == 0
-    assert (home / layout.INDEX_FILE).read_bytes() == whole
+    assert (home / index_format.INDEX_FILE).read_bytes() == whole
 
 
 def test_damage_to_a_word_of_the_users_vectors_is_repaired(run, add, home, vectors):
     add("Axolotl", "--vectors", vectors)
     expected = run(*QUERY)
-    flip(home / layout.INDEX_FILE, "words.values")
+    flip(home / index_format.INDEX_FILE, "words.values")
     assert run(*QUERY) == expected and expected.code == 0
 
 
 def test_a_search_never_mixes_two_libraries(add, home):
     add("Axolotl")
-    flip(home / layout.INDEX_FILE, "names")
+    flip(home / index_format.INDEX_FILE, "names")
     opened = Index.open()
     add("Newt")
     with pytest.raises(FontsearchError, match="made anew"):
@@ -166,7 +166,7 @@ def test_damaged_stored_vectors_are_not_built_into_an_index(run, add, home, vect
 
 def test_the_remedy_for_a_damaged_folder_works(run, add, tmp_path):
     add("Axolotl", "--out", out := tmp_path / "out")
-    (out / layout.INDEX_FILE).write_bytes(b"damaged")
+    (out / index_format.INDEX_FILE).write_bytes(b"damaged")
     assert f"index SOURCE --out {out}" in run(*QUERY, "--index", out).err
     add("Axolotl", "--out", out)
 
@@ -184,7 +184,7 @@ def test_a_read_only_library_can_be_searched(run, home, tmp_path, cache, monkeyp
     if fault == "stale":
         os.utime(home / "sources/a.json", (0, 0))
     elif fault:
-        flip(home / layout.INDEX_FILE, "tag_vectors")
+        flip(home / index_format.INDEX_FILE, "tag_vectors")
     make_read_only(monkeypatch, home)
     assert run(*QUERY) == expected and str(home / "fonts") in expected.out
     assert len(contents(cache)) == (2 if fault else 0)

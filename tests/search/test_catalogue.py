@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fontsearch import Filters, Index
 from fontsearch.fontfiles.coverage import draws
-from fontsearch.indexing.shelf import CATALOGUE
+from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search.specimens import specimen
 from fontsearch.search.variety import NEAR_COPY
 from tests.support.indexes import names

@@ -7,7 +7,7 @@ import pytest
 
 from fontsearch import Index
 from fontsearch.captions import Cue, read_cues, style_cues, write_cues
-from fontsearch.captions.shelf import Shelf
+from fontsearch.captions.typesetting.pool import Shelf
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing.library import add_sources
 from tests.support.fonts import ASCII, OFL, cut, edited

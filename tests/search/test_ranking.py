@@ -10,7 +10,7 @@ from fontsearch import Index, Query
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
 from fontsearch.indexing.looks import read_associations
-from fontsearch.indexing.shelf import CATALOGUE
+from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.records import Font
 
 

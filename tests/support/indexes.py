@@ -9,7 +9,7 @@ from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
 from fontsearch.records import Font
 from fontsearch.storage import bundled
-from fontsearch.words.table import Table
+from fontsearch.words.wordtable import WordTable
 
 RECORDS = [
     {"name": "Sunny", "tags": ["happy", "playful", "cute", "serif"], "license": "OFL-1.1"},
@@ -21,7 +21,7 @@ RECORDS = [
 
 
 def toy_index(folder, vectors, tags_by_name):
-    table = Table.build(list(vectors), np.array(list(vectors.values()), np.float32))
+    table = WordTable.build(list(vectors), np.array(list(vectors.values()), np.float32))
     fonts = [
         Font(name=name, id=name, tags=tags if isinstance(tags, dict) else dict.fromkeys(tags, 1.0))
         for name, tags in tags_by_name.items()

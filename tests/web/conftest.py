@@ -1,6 +1,6 @@
 import pytest
 
-from fontsearch.indexing.shelf import CATALOGUE
+from fontsearch.indexing.sourcefiles import CATALOGUE
 from tests.support.fonts import make_font
 from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
 from tests.support.site import Reply, Site

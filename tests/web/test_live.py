@@ -3,7 +3,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from fontsearch import storage
-from fontsearch.indexing.layout import INDEX_FILE
+from fontsearch.indexing.index_format import INDEX_FILE
 from tests.support.serving import HAPPY, SAD, indexed, serving
 
 

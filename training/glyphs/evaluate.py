@@ -24,7 +24,7 @@ from fontsearch.glyphs.model import NotLettersError, predict_look
 from fontsearch.glyphs.vocabulary import SCALES, THEMES
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import build_index, write_index
-from fontsearch.records import Look
+from fontsearch.records import Appearance
 from indexes.labels.agreement import report
 from indexes.labels.labels import Label, first_pass
 from indexes.labels.specimens import read_specimens
@@ -80,7 +80,7 @@ def against_ratings(data: Path) -> None:
     print("| **Mean** |", " | ".join(f"{n:.3f}" for n in np.mean(table, 0)), "|")
 
 
-def _as_label(look: Look) -> Label:
+def _as_label(look: Appearance) -> Label:
     scales = [*(look.tags[scale] for scale in SCALES), look.legibility]
     return Label(scales, {t: 1 for t in THEMES if look.tags.get(t, 0) >= 0.5})
 

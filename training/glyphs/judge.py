@@ -24,7 +24,7 @@ from fontsearch.fontfiles.opening import open_font
 from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.lettering import letter_height, set_line
 from fontsearch.indexing.build import build_index
-from fontsearch.indexing.shelf import CATALOGUE
+from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search import Hit
 from indexes.fonts.catalogue import source_files, weight_of
 from indexes.labels.sheets import draw_cell, draw_sheet

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from fontsearch.captions.cue import STYLES, Cue, checked, clean_lines, cue_from_spans
 from fontsearch.captions.formats.cue_blocks import seconds
-from fontsearch.captions.reporter import Reporter
 from fontsearch.errors import FontsearchError
+from fontsearch.progress import Reporter
 
 _USUAL_EVENT = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
 _UNSPOKEN = ("comment", "picture", "sound", "movie", "command")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from fontsearch.captions.cue import STYLES, WORD_JOINER
-from fontsearch.captions.embedding import Subset
-from fontsearch.captions.layout import SetCue
 from fontsearch.captions.look import LINE, OUTLINE, SHADOW, SHADOW_OPACITY, Colour, Look
-from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.typesetting.embedding import Subset
+from fontsearch.captions.typesetting.layout import SetCue
+from fontsearch.captions.typesetting.typeface import Typeface
 
 _ALIGNMENT = {"bottom": 2, "middle": 5, "top": 8}
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

@@ -10,8 +10,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple, NoReturn
 
 from fontsearch.captions.cue import LONGEST_TEXT, WORD_JOINER
-from fontsearch.captions.reporter import Reporter
 from fontsearch.errors import FontsearchError
+from fontsearch.progress import Reporter
 
 # A third field that is too large for seconds is an error, and not a fraction of minutes:seconds.
 _TIME = r"(?!\d+:\d+:(?:\d{3}|[6-9]\d))(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)(?:[.,:](\d{1,6}))?"

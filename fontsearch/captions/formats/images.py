@@ -6,9 +6,9 @@ from io import BytesIO
 from PIL import Image, ImageChops, ImageDraw
 from PIL.ImageFont import FreeTypeFont, Layout
 
-from fontsearch.captions.layout import Run, SetCue
 from fontsearch.captions.look import ASCENT, LINE, OUTLINE, SHADOW, SHADOW_OPACITY, Look
-from fontsearch.captions.typeface import Typeface, unwanted_features
+from fontsearch.captions.typesetting.layout import Run, SetCue
+from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.fontfiles.opening import open_font
 
 _SLANT = 0.2

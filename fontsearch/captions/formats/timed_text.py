@@ -11,7 +11,7 @@ from html.entities import html5
 
 from fontsearch.captions.cue import STYLES, WORD_JOINER, Cue, checked, cue_from_spans
 from fontsearch.captions.formats.cue_blocks import Splitter
-from fontsearch.captions.reporter import Reporter
+from fontsearch.progress import Reporter
 
 _WEBVTT_LINE = re.compile(r"\sline:(\d+(?:\.\d+)?)(%?)")
 

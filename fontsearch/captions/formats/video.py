@@ -7,10 +7,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
-from fontsearch.captions.destination import Destination
-from fontsearch.captions.embedding import Subset
 from fontsearch.captions.formats.ass_writer import ass_bytes
-from fontsearch.captions.layout import SetCue
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import (
     INSTALL_FFMPEG,
@@ -20,10 +17,13 @@ from fontsearch.captions.media import (
     run_ffmpeg,
     source,
 )
-from fontsearch.captions.typeface import Typeface
-from fontsearch.captions.watchdog import Watchdog, watchdog
+from fontsearch.captions.output.destination import Destination
+from fontsearch.captions.output.watchdog import Watchdog, watchdog
+from fontsearch.captions.typesetting.embedding import Subset
+from fontsearch.captions.typesetting.layout import SetCue
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError
-from fontsearch.speech import Progress, no_progress
+from fontsearch.progress import Progress, no_progress
 
 _SCRIPT = "captions.ass"
 # Not `subtitles=`, which shapes joined scripts wrongly.

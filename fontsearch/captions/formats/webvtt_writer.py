@@ -8,12 +8,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fontsearch.captions.cue import clock
-from fontsearch.captions.embedding import Subset
 from fontsearch.captions.formats.ass_writer import credit, plain_name, style_names
 from fontsearch.captions.formats.srt_writer import tagged
-from fontsearch.captions.layout import Run, SetCue
 from fontsearch.captions.look import LINE, OUTLINE, Look
-from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.typesetting.embedding import Subset
+from fontsearch.captions.typesetting.layout import Run, SetCue
+from fontsearch.captions.typesetting.typeface import Typeface
 
 # Browsers size cues at this share of the video's shorter side.
 _BROWSER_SIZE = 0.05

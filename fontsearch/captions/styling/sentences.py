@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fontsearch.captions.cue import Cue
-from fontsearch.captions.typeface import is_square
+from fontsearch.captions.typesetting.typeface import is_square
 from fontsearch.linebreak import detect_language, text_width
 
 _LONG_PAUSE = 2.5

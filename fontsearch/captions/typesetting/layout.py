@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.look import LINE, Look
-from fontsearch.captions.shelf import Shelf
-from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.typesetting.pool import FontPool
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.fontfiles.coverage import is_invisible
 
 _MOST_AT_ONCE = 20
@@ -42,9 +42,9 @@ class SetCue(NamedTuple):
         return min(max(places[look.position_of(self.cue)], 0), spare)
 
 
-def set_cue(cue: Cue, face: Typeface, shelf: Shelf, look: Look) -> SetCue:
+def set_cue(cue: Cue, face: Typeface, pool: FontPool, look: Look) -> SetCue:
     lines = [
-        [run for text, styles in line for run in _runs(text, styles, face, shelf)]
+        [run for text, styles in line for run in _runs(text, styles, face, pool)]
         for line in cue.spans()
     ]
     widest = max(sum(run.face.width(run.text) for run in line) for line in lines)
@@ -66,7 +66,7 @@ def stacked(cues: Sequence[SetCue], look: Look) -> Iterator[SetCue]:
         yield shown[-1]
 
 
-def _runs(text: str, styles: str, face: Typeface, shelf: Shelf) -> list[Run]:
+def _runs(text: str, styles: str, face: Typeface, pool: FontPool) -> list[Run]:
     # macOS saves が as か and a mark, which few fonts can put together.
     text = _WITH_MARKS.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
     if not face.square:
@@ -79,6 +79,6 @@ def _runs(text: str, styles: str, face: Typeface, shelf: Shelf) -> list[Run]:
         if is_invisible(char) and not char.isspace() and faces:
             faces.append(faces[-1])
         else:
-            faces.append(face if face.draws(char) else shelf.lender(char))
+            faces.append(face if face.draws(char) else pool.lender(char))
     groups = groupby(zip(text, faces, strict=True), key=lambda pair: pair[1])
     return [Run("".join(char for char, _ in group), styles, key) for key, group in groups]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from fontsearch.captions.cue import Cue
-from fontsearch.captions.typeface import Typeface, is_square
+from fontsearch.captions.typesetting.typeface import Typeface, is_square
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import coverage, licences
-from fontsearch.indexing.shelf import CATALOGUE
+from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Filters, Index
 from fontsearch.search.names import style_named
@@ -15,7 +15,7 @@ from fontsearch.search.names import style_named
 LEAST_LEGIBILITY = 0.65
 
 
-class Shelf:
+class FontPool:
     """`embeddable` limits it to fonts that an output may carry."""
 
     def __init__(self, index: Index, *, embeddable: bool, method: str = "default") -> None:
@@ -83,8 +83,8 @@ class Shelf:
             found = (
                 face
                 for wanted in (char, "")
-                for shelf in self._with_catalogue()
-                for face in shelf.search({"neutral": 1}, None, wanted, is_square(char))
+                for pool in self._with_catalogue()
+                for face in pool.search({"neutral": 1}, None, wanted, is_square(char))
             )
             self._lenders[char] = next(known, None) or next(found)
         return self._lenders[char]
@@ -95,14 +95,14 @@ class Shelf:
             self._faces[key] = Typeface(font, file, key[2])
         return self._faces[key]
 
-    def _with_catalogue(self) -> Iterator["Shelf"]:
+    def _with_catalogue(self) -> Iterator["FontPool"]:
         """An index of the user's own may hold nothing to borrow from."""
         yield self
         yield self._catalogue
 
     @cached_property
-    def _catalogue(self) -> "Shelf":
-        return Shelf(Index.open(CATALOGUE), embeddable=True)
+    def _catalogue(self) -> "FontPool":
+        return FontPool(Index.open(CATALOGUE), embeddable=True)
 
     def _family(self, name: str) -> Font:
         if name not in self._families:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from fontsearch.captions.breaking import few_lines, line_width
 from fontsearch.captions.cue import Cue, clean_lines, joined, squeeze
 from fontsearch.captions.look import Look
-from fontsearch.captions.sentences import ends_sentence, language_of
-from fontsearch.captions.typeface import is_square
+from fontsearch.captions.styling.breaking import few_lines, line_width
+from fontsearch.captions.styling.sentences import ends_sentence, language_of
+from fontsearch.captions.typesetting.typeface import is_square
 from fontsearch.linebreak import LineBreaker, text_width
 from fontsearch.speech import Word
 

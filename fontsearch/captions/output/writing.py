@@ -7,7 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fontsearch.captions.cue import Cue, checked, clock, describe
-from fontsearch.captions.destination import (
+from fontsearch.captions.formats.ass_writer import ass_bytes
+from fontsearch.captions.formats.cue_json import json_bytes
+from fontsearch.captions.formats.images import Painter
+from fontsearch.captions.formats.srt_writer import srt_bytes
+from fontsearch.captions.formats.video import check_video, write_video
+from fontsearch.captions.formats.webvtt_writer import webvtt_files
+from fontsearch.captions.input.subtitles import require_file
+from fontsearch.captions.look import Look
+from fontsearch.captions.media import Media, has_ffmpeg, probe
+from fontsearch.captions.output.destination import (
     CARRY_FONTS,
     FOLDER,
     TIMING_LIST,
@@ -15,21 +24,12 @@ from fontsearch.captions.destination import (
     Destination,
     image_names,
 )
-from fontsearch.captions.embedding import subsets
-from fontsearch.captions.formats.ass_writer import ass_bytes
-from fontsearch.captions.formats.cue_json import json_bytes
-from fontsearch.captions.formats.images import Painter
-from fontsearch.captions.formats.srt_writer import srt_bytes
-from fontsearch.captions.formats.video import check_video, write_video
-from fontsearch.captions.formats.webvtt_writer import webvtt_files
-from fontsearch.captions.layout import SetCue, set_cue, stacked
-from fontsearch.captions.look import Look
-from fontsearch.captions.media import Media, has_ffmpeg, probe
-from fontsearch.captions.reading import require_file
-from fontsearch.captions.reporter import LOGGED, Reporter
-from fontsearch.captions.shelf import Shelf
+from fontsearch.captions.typesetting.embedding import subsets
+from fontsearch.captions.typesetting.layout import SetCue, set_cue, stacked
+from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles.coverage import missing
+from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.search import Index
 
@@ -115,9 +115,9 @@ def _prepared(
     cues = [cue for cue in cues if cue.lines]
     if kind == ".srt":
         return cues, []
-    shelf = Shelf(index or Index.open(), embeddable=kind in CARRY_FONTS)
+    pool = FontPool(index or Index.open(), embeddable=kind in CARRY_FONTS)
     drawn = [
-        _set(cue, at, shelf, look) for at, cue in enumerate(cues) if cue.font or kind != ".json"
+        _set(cue, at, pool, look) for at, cue in enumerate(cues) if cue.font or kind != ".json"
     ]
     _note_missing(drawn, reporter)
     return cues, drawn
@@ -137,14 +137,14 @@ def _text_files(
             return webvtt_files(path, drawn, subsets(drawn, web=True), look)
 
 
-def _set(cue: Cue, position: int, shelf: Shelf, look: Look) -> SetCue:
+def _set(cue: Cue, position: int, pool: FontPool, look: Look) -> SetCue:
     if not cue.font:
         raise UsageError(f"{describe(cue, position)}: has no font; pass the cues to style_cues")
     try:
-        face = shelf.of(cue)
+        face = pool.of(cue)
     except FontsearchError as error:
         raise FontsearchError(f"{describe(cue, position)}: {error}") from error
-    return set_cue(cue, face, shelf, look)
+    return set_cue(cue, face, pool, look)
 
 
 def _images(

@@ -10,7 +10,7 @@ import msgspec
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import inventory, layout
+from fontsearch.indexing import index_format, inventory
 from fontsearch.packs import Pack
 from fontsearch.records import Font
 
@@ -67,7 +67,7 @@ def _in_use_without_inventory(paths: Mapping[str, Path], has_sources: bool) -> s
     """Release 0.1.0 kept none, but its index names the files that it was built from."""
     used = set(SETTINGS.values()) if has_sources else set()
     with suppress(FontsearchError):
-        built_from = layout.read_about(layout.open_pack(storage.home())).stamp
+        built_from = index_format.read_about(index_format.open_pack(storage.home())).stamp
         used |= {name for name in paths if f"({name!a}," in built_from}
     return used
 
@@ -86,15 +86,15 @@ def index_folders() -> Iterator[Path]:
 def current_index(place: Path, files: Mapping[str, Path]) -> Pack | None:
     """The index in `place`, if it opens and was built from these files as they are now."""
     with suppress(FontsearchError, FileNotFoundError):
-        pack = layout.open_pack(place)
-        if layout.read_about(pack).stamp == stamp(files):
+        pack = index_format.open_pack(place)
+        if index_format.read_about(pack).stamp == stamp(files):
             return pack
     return None
 
 
 def stamp(files: Mapping[str, Path]) -> str:
     """Changes when a source does, and when fontsearch is upgraded or moved."""
-    catalogue = CATALOGUE / layout.INDEX_FILE
+    catalogue = CATALOGUE / index_format.INDEX_FILE
     states = {name: path.stat() for name, path in {str(catalogue): catalogue, **files}.items()}
     return ascii(sorted((name, state.st_size, state.st_mtime_ns) for name, state in states.items()))
 
@@ -116,5 +116,5 @@ def read_source(path: Path) -> Source:
         ) from error
     source.name = storage.storable(path.stem)
     for font in source.fonts:
-        layout.anchor_to(storage.home(), font)
+        index_format.anchor_to(storage.home(), font)
     return source

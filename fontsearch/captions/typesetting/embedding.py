@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fontsearch.captions.layout import SetCue
 from fontsearch.captions.look import ASCENT, DESCENT
-from fontsearch.captions.typeface import Typeface, unwanted_features
+from fontsearch.captions.typesetting.layout import SetCue
+from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
 
 if TYPE_CHECKING:

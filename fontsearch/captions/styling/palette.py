@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from fontsearch.captions.cue import describe
-from fontsearch.captions.drafts import Draft
 from fontsearch.captions.pins import Pins, pinned_font
-from fontsearch.captions.sentences import sentences
-from fontsearch.captions.shelf import Shelf
-from fontsearch.captions.typeface import Typeface, is_square
+from fontsearch.captions.styling.corrections import Draft
+from fontsearch.captions.styling.sentences import sentences
+from fontsearch.captions.typesetting.pool import FontPool
+from fontsearch.captions.typesetting.typeface import Typeface, is_square
 from fontsearch.errors import FontsearchError
 
 QUIET = "neutral"
@@ -26,7 +26,7 @@ _QUIET_LOOK = "plain sans serif"
 
 
 def choose_fonts(
-    drafts: Sequence[Draft], shelf: Shelf, pins: Pins, every_cue: bool | None
+    drafts: Sequence[Draft], pool: FontPool, pins: Pins, every_cue: bool | None
 ) -> list[Typeface]:
     """A font for each draft, whose `role` is set on the way.
 
@@ -46,12 +46,12 @@ def choose_fonts(
     _limit_roles(together, pins)
 
     faces = {
-        id(draft): _typed(draft, at, shelf)
+        id(draft): _typed(draft, at, pool)
         for at, draft in enumerate(drafts)
         if "font" in draft.typed
     }
     groups = [kept for group in together if (kept := [d for d in group if id(d) not in faces])]
-    palette = _Palette(shelf, pins, groups)
+    palette = _Palette(pool, pins, groups)
     for group in groups:
         faces |= dict.fromkeys(map(id, group), palette.font_for(group))
     for draft in alone:
@@ -65,9 +65,9 @@ def role_of(draft: Draft) -> str:
     return draft.role or _likeliest(_emotion(draft))
 
 
-def _typed(draft: Draft, position: int, shelf: Shelf) -> Typeface:
+def _typed(draft: Draft, position: int, pool: FontPool) -> Typeface:
     try:
-        return shelf.of(draft.cue)
+        return pool.of(draft.cue)
     except FontsearchError as error:
         raise FontsearchError(f"{describe(draft.cue, position)}: {error}") from error
 
@@ -131,8 +131,8 @@ def _key(group: Sequence[Draft]) -> tuple[str, bool]:
 class _Palette:
     """For each role and script, one font, and spares for sentences that it cannot draw."""
 
-    def __init__(self, shelf: Shelf, pins: Pins, groups: list[list[Draft]]) -> None:
-        self._shelf, self._pins = shelf, pins
+    def __init__(self, pool: FontPool, pins: Pins, groups: list[list[Draft]]) -> None:
+        self._pool, self._pins = pool, pins
         self._members: defaultdict[tuple[str, bool], list[Draft]] = defaultdict(list)
         for group in groups:
             self._members[_key(group)] += group
@@ -180,7 +180,7 @@ class _Palette:
         if own := self._unchanged(draft):
             return own
         for wanted in (text, _letters(text), ""):
-            if found := self._shelf.search(emotion, draft.cue.phrase, wanted, is_square(text)):
+            if found := self._pool.search(emotion, draft.cue.phrase, wanted, is_square(text)):
                 return next(iter(found))
         raise _no_fonts()
 
@@ -190,18 +190,18 @@ class _Palette:
 
     def _earlier(self, draft: Draft) -> Typeface | None:
         try:
-            return None if "font" in draft.changed else self._shelf.of(draft.cue)
+            return None if "font" in draft.changed else self._pool.of(draft.cue)
         except FontsearchError:
             return None  # It has left the index, or this output may not carry it.
 
     def _pinned(self, role: str, group: Sequence[Draft]) -> Typeface | None:
         text = " ".join(draft.cue.text for draft in group)
-        return pinned_font(self._pins.get(role, ()), text, self._shelf)
+        return pinned_font(self._pins.get(role, ()), text, self._pool)
 
     def _ill_served(self, role: str, square: bool, text: str) -> bool:
         """Whether the few fonts that draw `text` show nothing of the emotion, as with a ♪."""
         able, best = (
-            max(self._shelf.search({role: 1.0}, None, wanted, square).values(), default=None)
+            max(self._pool.search({role: 1.0}, None, wanted, square).values(), default=None)
             for wanted in (text, _letters(text))
         )
         return able is not None and best is not None and able < best / 2
@@ -214,14 +214,14 @@ class _Palette:
 
     def _finalists(self, role: str, square: bool, text: str) -> list[Typeface]:
         """The best few fonts that draw `text`, by their scores for the role's strongest cues."""
-        if not self._shelf.search({role: 1.0}, None, text, square):
+        if not self._pool.search({role: 1.0}, None, text, square):
             return []
         members = sorted(self._members[role, square], key=lambda d: -_emotion(d).get(role, 0))
         phrases = [_QUIET_LOOK] if role == QUIET else [d.cue.phrase for d in members[:_VOTERS]]
         taken = self._taken(role)
         scores: defaultdict[Typeface, float] = defaultdict(float)
         for phrase in phrases:
-            found = self._shelf.search({role: 1.0}, phrase or None, text, square, _SHORTLIST)
+            found = self._pool.search({role: 1.0}, phrase or None, text, square, _SHORTLIST)
             for face, score in found.items():
                 # The Latin letters of a Japanese font are an afterthought.
                 drawbacks = (face.font.id in taken) + (face.draws("あ") != square)

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from fontsearch import outputs
 from fontsearch.fontfiles import licences
+from fontsearch.fontfiles.hashed import holds, store_font, stored_path, suffix_of
 from fontsearch.fontfiles.reading import Face
 from fontsearch.fontfiles.scripts import scripts_of
-from fontsearch.fontfiles.store import holds, store_font, stored_path, suffix_of
 from fontsearch.fontfiles.terms import OWN_LICENCE
 from fontsearch.records import Font, FontFile
 

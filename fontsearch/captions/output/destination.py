@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fontsearch import outputs
 from fontsearch.captions.media import require_ffmpeg
-from fontsearch.captions.watchdog import Watchdog, watchdog
+from fontsearch.captions.output.watchdog import Watchdog, watchdog
 from fontsearch.errors import FontsearchError, UsageError
 
 FOLDER = "folder"

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from fontsearch.captions.cue import Cue, Origin, Source, squeeze
-from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.typesetting.typeface import Typeface
 
 Field = Literal["phrase", "font"]
 _CHECKED = ("words", "emotion", "phrase", "font")

@@ -8,8 +8,8 @@ from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats.ass_reader import read_ass
 from fontsearch.captions.formats.cue_json import read_json
 from fontsearch.captions.formats.timed_text import read_timed_text
-from fontsearch.captions.reporter import LOGGED, Reporter
 from fontsearch.errors import FontsearchError
+from fontsearch.progress import LOGGED, Reporter
 from fontsearch.textfiles import MEGABYTE, decode, read_bytes
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".webvtt", ".ass", ".ssa", ".json", ".txt")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.speech.stages import Progress, no_progress
+from fontsearch.progress import Progress, no_progress
 from fontsearch.words import Term, Vectors
 from fontsearch.words.english import FILLERS, NEGATORS, uncontracted
 

@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import TypeVar
 
 from fontsearch import speech
-from fontsearch.captions.breaking import fitted_lines
 from fontsearch.captions.cue import Cue, checked, describe, probabilities
-from fontsearch.captions.drafts import Draft
 from fontsearch.captions.look import Look
-from fontsearch.captions.palette import QUIET, choose_fonts, role_of
 from fontsearch.captions.pins import Pins, shortfalls
-from fontsearch.captions.reporter import LOGGED, Reporter
-from fontsearch.captions.sentences import language_of
-from fontsearch.captions.shelf import Shelf
-from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.styling.breaking import fitted_lines
+from fontsearch.captions.styling.corrections import Draft
+from fontsearch.captions.styling.palette import QUIET, choose_fonts, role_of
+from fontsearch.captions.styling.sentences import language_of
+from fontsearch.captions.typesetting.pool import FontPool
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.progress import LOGGED, Reporter
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseServerError, PhraseStage, Utterance
 
@@ -46,14 +46,14 @@ def style_cues(
     A cue that would need more than `most_lines` keeps its breaks, and is drawn smaller.
     """
     look = look or Look()
-    shelf = Shelf(index or Index.open(), embeddable=embeddable, method=method)
+    pool = FontPool(index or Index.open(), embeddable=embeddable, method=method)
     copies = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
     drafts = [Draft.of(cue, language_of(cue.text, lang)) for cue in copies if cue.lines]
     known = {*speech.EMOTIONS, *(name for cue in copies for name in cue.emotion or ())}
-    pins = _pins(fonts or {}, shelf, None if emotions else known)
+    pins = _pins(fonts or {}, pool, None if emotions else known)
     _feel(drafts, Path(audio) if audio else None, emotions, reporter)
     _pick_phrases(drafts, phrases, reporter)
-    faces = choose_fonts(drafts, shelf, pins, every_cue)
+    faces = choose_fonts(drafts, pool, pins, every_cue)
     for message in shortfalls(drafts, list(map(role_of, drafts)), faces, pins):
         reporter.note(message)
     styled = []
@@ -64,7 +64,7 @@ def style_cues(
     return styled
 
 
-def _pins(fonts: Mapping[str, str | Sequence[str]], shelf: Shelf, known: set[str] | None) -> Pins:
+def _pins(fonts: Mapping[str, str | Sequence[str]], pool: FontPool, known: set[str] | None) -> Pins:
     pins: dict[str, list[Typeface]] = {}
     for emotion, names in fonts.items():
         role = emotion.strip().lower()
@@ -73,7 +73,7 @@ def _pins(fonts: Mapping[str, str | Sequence[str]], shelf: Shelf, known: set[str
             choices = ", ".join(sorted(known))
             raise UsageError(f"font for {emotion!r}: no cue has that emotion; choose {choices}")
         for name in [names] if isinstance(names, str) else names:
-            pins.setdefault(role, []).append(shelf.named(name, square=False))
+            pins.setdefault(role, []).append(pool.named(name, square=False))
     return pins
 
 

@@ -1,8 +1,14 @@
 """How long work tells its caller what is going on."""
 
 import logging
+from collections.abc import Callable
 
-from fontsearch.speech import Progress, no_progress
+Progress = Callable[[float, float], None]
+"""Called with the work done and the work in all, in any one unit. The total is 0 when unknown."""
+
+
+def no_progress(done: float, total: float) -> None:
+    """The `Progress` that shows nothing."""
 
 
 class Reporter:
@@ -13,7 +19,7 @@ class Reporter:
         logging.getLogger("fontsearch").warning(message)
 
     def stage(self, name: str) -> Progress:
-        """A stage begins. The result is called with the work done and the work in all."""
+        """A stage begins. The result hears how far it has come."""
         return no_progress
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from fontsearch.captions.cue import Cue, joined, squeeze
 from fontsearch.captions.look import Look
-from fontsearch.captions.sentences import NEW_SPEAKER
-from fontsearch.captions.typeface import Typeface
+from fontsearch.captions.styling.sentences import NEW_SPEAKER
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.linebreak import default_width, text_width, wrap
 
 # A subtitler's own line may pass the usual width by a fifth, and a cue may shrink by as much as

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fontsearch.words import english
-from fontsearch.words.table import Table, Vector
+from fontsearch.words.wordtable import Vector, WordTable
 
 CACHED_WORDS = 8192
 LONGEST_COMPOUND = 3
@@ -65,7 +65,7 @@ def average(vectors: list[Vector]) -> Vector | None:
 
 
 class Analyser:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: WordTable) -> None:
         self._table = table
         self._token = lru_cache(CACHED_WORDS)(self._read_token)
         self._compound = lru_cache(CACHED_WORDS)(self._find_compound)

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from fontsearch.errors import FontsearchError
-from fontsearch.indexing import layout, shelf
+from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.packs import Blobs, Pack
 from fontsearch.records import Font, FontFile
 from fontsearch.storage import home, resolved
@@ -14,35 +14,35 @@ from fontsearch.storage import home, resolved
 _DECODER = msgspec.json.Decoder(Font)
 
 
-class Store:
+class IndexFile:
     def __init__(self, folder: Path, pack: Pack) -> None:
         """The records' paths are relative to `folder`."""
         self.folder, self.pack = folder, pack
-        self.about = layout.read_about(pack)
+        self.about = index_format.read_about(pack)
         self._records = Blobs(pack, "fonts")
         self.families = pack["entries.family"]
         self._styles = pack["entries.style"]
 
     @classmethod
-    def of_folder(cls, folder: Path) -> "Store":
-        if folder.name == layout.INDEX_FILE and not folder.is_dir():
+    def of_folder(cls, folder: Path) -> "IndexFile":
+        if folder.name == index_format.INDEX_FILE and not folder.is_dir():
             folder = folder.parent
         place = resolved(folder)
-        if place == home() and shelf.stored():
+        if place == home() and sourcefiles.stored():
             return cls.of_library()
-        if not layout.holds_index(folder):
+        if not index_format.holds_index(folder):
             raise FontsearchError(
                 f"{folder}: holds no index; build one with `fontsearch index SOURCE --out {folder}`"
             )
-        return cls(place, layout.open_pack(place))
+        return cls(place, index_format.open_pack(place))
 
     @classmethod
-    def of_library(cls) -> "Store":
+    def of_library(cls) -> "IndexFile":
         """The library's index is made from its sources, so a stale or damaged one is made again."""
-        files = shelf.stored()
+        files = sourcefiles.stored()
         if not files:
-            return cls(shelf.CATALOGUE, layout.open_pack(shelf.CATALOGUE))
-        found = (shelf.current_index(place, files) for place in shelf.index_folders())
+            return cls(sourcefiles.CATALOGUE, index_format.open_pack(sourcefiles.CATALOGUE))
+        found = (sourcefiles.current_index(place, files) for place in sourcefiles.index_folders())
         pack = next(filter(None, found), None) or _sound_index()
         # Checking every array now would slow each query, so damage is repaired when it is met.
         pack.repair = cache(partial(_twin, pack["about"].tobytes()))
@@ -52,7 +52,7 @@ class Store:
         return len(self._records)
 
     def font(self, family: int) -> Font:
-        return layout.anchor_to(self.folder, _DECODER.decode(self._records[family]))
+        return index_format.anchor_to(self.folder, _DECODER.decode(self._records[family]))
 
     def font_of(self, entry: int) -> Font:
         return self.font(self.families.item(entry))

@@ -21,7 +21,7 @@ _WHOLE = ("text", "starts", "hashes", "by_hash", "rows", "scales", "curated")
 _IGNORED = re.compile("[-_ \u0300-\u036f]")
 
 
-class Entry(NamedTuple):
+class Spelling(NamedTuple):
     spelling: str
     row: int
 
@@ -35,7 +35,7 @@ def _hash(folded: str) -> int:
     return zlib.crc32(folded.encode(errors="replace"))
 
 
-class Table:
+class WordTable:
     """Spelling n names row n, and any spellings after the last row are aliases.
 
     A curated table has one row for all the spellings and the plural of a word, and lists which
@@ -57,7 +57,7 @@ class Table:
     @classmethod
     def build(
         cls, words: Sequence[str], vectors: Vector, aliases: Mapping[str, int] | None = None
-    ) -> "Table":
+    ) -> "WordTable":
         """`words` are most frequent first. With `aliases`, the table is curated and in int8."""
         spellings = [*words, *(aliases or {})]
         lines = [f"{spelling}\n".encode(errors="replace") for spelling in spellings]
@@ -83,7 +83,7 @@ class Table:
         )
 
     @classmethod
-    def from_pack(cls, pack: Pack) -> "Table":
+    def from_pack(cls, pack: Pack) -> "WordTable":
         arrays = {name: pack[_PREFIX + name] for name in _WHOLE}
         return cls(arrays | {name: pack.unchecked(_PREFIX + name) for name in _BY_ROW}, pack)
 
@@ -98,7 +98,7 @@ class Table:
         pattern = rf"\n({re.escape(initial)}.{{{max(shortest - 1, 0)},{longest - 1}}})(?=\n)"
         return re.findall(pattern, "\n" + str(self._text, "utf-8"))
 
-    def entries(self, word: str) -> list[Entry]:
+    def entries(self, word: str) -> list[Spelling]:
         """Every entry that folds as `word` does, most frequent first."""
         folded = fold(word)
         wanted, found = _hash(folded), []
@@ -108,7 +108,7 @@ class Table:
             spelling = self.spelling(position)
             if spelling == folded or fold(spelling) == folded:
                 row = position if position < self.size else self._rows[position - self.size]
-                found.append(Entry(spelling, row))
+                found.append(Spelling(spelling, row))
             place += 1
         return found
 
@@ -116,7 +116,7 @@ class Table:
         """The raw vector, read-only because callers share it."""
         values = self._values[row]
         if self._pack and zlib.crc32(values) != self._checks.item(row):
-            return Table.from_pack(self._pack.repaired()).vector(row)
+            return WordTable.from_pack(self._pack.repaired()).vector(row)
         vector: Vector = values * self._scales[row] if self.curated else values.copy()
         vector.flags.writeable = False
         return vector

@@ -1,0 +1,1 @@
+"""Make cues from a subtitle file or from recognised words."""

@@ -1,0 +1,1 @@
+"""Write captions without losing anything."""

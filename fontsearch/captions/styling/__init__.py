@@ -1,0 +1,1 @@
+"""Give cues their emotion, key phrase, font and breaks."""

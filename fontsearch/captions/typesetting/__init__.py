@@ -1,0 +1,1 @@
+"""Find, measure and embed the fonts that cues are set in."""
