@@ -58,7 +58,7 @@ _HOMES = {
     "LanguageModelPhrases": "language_model",
     "WhisperTranscriber": "transcriber",
     "emotions": "emotion",
-    "key_phrases": "phrases",
+    "key_phrases": "keyphrases",
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from fontsearch import Index
 from fontsearch.captions import Cue, read_cues, style_cues, write_cues
-from fontsearch.captions.typesetting.pool import Shelf
+from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing.library import add_sources
 from tests.support.fonts import ASCII, OFL, cut, edited
@@ -74,7 +74,7 @@ def test_a_pin_or_a_typed_font_is_the_users_copy(library, tmp_path, name, family
     for styled in (style_cues([cue()], fonts={"neutral": name}), style_cues([cue(font=name)])):
         write_cues(styled, tmp_path / "cues.json")
         [again] = style_cues(read_cues(tmp_path / "cues.json"))
-        face = Shelf(Index.open(), embeddable=True).of(again)
+        face = FontPool(Index.open(), embeddable=True).of(again)
         assert (again.font, face.file.style) == (family, style)
         assert face.path.is_relative_to(library)
 
