@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, unquote, urldefrag, urljoin, urlsplit
 
 from w3lib.url import add_or_replace_parameter
 
-from fontsearch.fontfiles.web import is_web_address
+from fontsearch.network import is_web_address
 
 START_URL = "https://www.1001fonts.com/most-popular-fonts.html"
 _SITE_DOMAINS = ("1001fonts.com", "1001fonts.net")

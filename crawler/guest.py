@@ -13,7 +13,7 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.fontfiles.web import is_web_address
+from fontsearch.network import is_web_address
 
 from .addresses import START_URL, Hosts, slug_of
 from .manners import LONGEST_PAUSE

@@ -12,7 +12,7 @@ from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.web import ROBOT_NAME, retry_after
+from fontsearch.network import ROBOT_NAME, retry_after
 
 if TYPE_CHECKING:
     from .guest import Guest

@@ -1,6 +1,6 @@
 """Scrapy's settings. Several of its defaults are unsafe for a crawl of someone else's site."""
 
-from fontsearch.fontfiles.web import ROBOT_NAME, user_agent
+from fontsearch.network import ROBOT_NAME, user_agent
 
 BOT_NAME = ROBOT_NAME
 USER_AGENT = user_agent()

@@ -2,21 +2,21 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 import httpx
 
+from fontsearch import network
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles import web
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.downloads import keep_faces, keep_for_user
 from fontsearch.fontfiles.reading import Face, read_data, read_path
 from fontsearch.records import Font
 from fontsearch.textfiles import MEGABYTE
 
-_TRIES = 3
-_FIRST_WAIT, _LONGEST_WAIT = 0.5, 30.0
+_TRIES, _LONGEST_WAIT = 3, 30.0
 _SILENCE_LIMIT, _TIME_LIMIT = 20.0, 600.0
 
 
@@ -79,39 +79,36 @@ _certificates = cache(httpx.create_ssl_context)
 def _client() -> httpx.Client:
     return httpx.Client(
         # Fonts gain little from packing, and a packed answer could swell past the limit at once.
-        headers={"User-Agent": web.user_agent(), "Accept-Encoding": "identity"},
+        headers={"User-Agent": network.user_agent(), "Accept-Encoding": "identity"},
         timeout=_SILENCE_LIMIT,
         verify=_certificates(),
     )
 
 
 def _get(client: httpx.Client, url: str) -> bytes:
-    if not web.is_web_address(url):
+    if not network.is_web_address(url):
         raise FontsearchError(f"{url}: is not an http or https address; correct the record")
-    for attempt in range(_TRIES):
-        wait = _FIRST_WAIT * 2**attempt
-        try:
-            response = _follow(client, url)
-            try:
-                if response.is_success:
-                    return _body(response, url)
-            finally:
-                response.close()
-        except (httpx.ReadError, httpx.RemoteProtocolError) as error:
-            cause = f"the connection was dropped ({error})"
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise FontsearchError(
-                f"{url}: cannot be reached ({error}); check the address and the connection"
-            ) from error
-        else:
-            cause = f"the server answered {response.status_code}"
-            if response.status_code != 429 and not response.is_server_error:
-                raise FontsearchError(f"{url}: {cause}; look for the font on its own page")
-            wait = max(wait, web.retry_after(response.headers.get("Retry-After")) or 0)
-        if wait > _LONGEST_WAIT or attempt == _TRIES - 1:
-            break
-        time.sleep(wait)
-    raise FontsearchError(f"{url}: {cause}; try again later")
+    try:
+        return network.retry(lambda _: _get_once(client, url), _TRIES, _LONGEST_WAIT)
+    except network.TransientError as error:
+        raise FontsearchError(f"{url}: {error}; try again later") from error
+
+
+def _get_once(client: httpx.Client, url: str) -> bytes:
+    try:
+        with closing(_follow(client, url)) as response:
+            if response.is_success:
+                return _body(response, url)
+    except (httpx.ReadError, httpx.RemoteProtocolError) as error:
+        raise network.TransientError(f"the connection was dropped ({error})") from error
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise FontsearchError(
+            f"{url}: cannot be reached ({error}); check the address and the connection"
+        ) from error
+    cause = f"the server answered {response.status_code}"
+    if response.status_code == 429 or response.is_server_error:
+        raise network.TransientError(cause, response.headers.get("Retry-After"))
+    raise FontsearchError(f"{url}: {cause}; look for the font on its own page")
 
 
 def _follow(client: httpx.Client, url: str) -> httpx.Response:

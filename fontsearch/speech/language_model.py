@@ -6,14 +6,15 @@ import json
 import os
 import re
 import sqlite3
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import httpx
 
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.network import TransientError, retry
 from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.replies import answers, as_written, error_text, reply_text
 from fontsearch.speech.stages import PhraseServerError
@@ -107,7 +108,7 @@ class LanguageModelPhrases:
                     cache.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", rows)
                 known |= found
                 progress(sum(line in known for line in lines), len(lines))
-        except _ServerError as error:
+        except (_ServerError, TransientError) as error:
             so_far = {place: known[line] for place, line in enumerate(lines) if line in known}
             raise PhraseServerError(
                 f"{self._address}: the language model failed ({error}) after {len(so_far)} "
@@ -127,7 +128,8 @@ class LanguageModelPhrases:
         with httpx.Client(headers=self._headers, timeout=self._timeout, trust_env=remote) as client:
             while batches:
                 batch = batches.pop(0)
-                reply = self._ask(client, _prompt(batch))
+                ask = partial(self._ask, client, _prompt(batch))
+                reply = retry(ask, _TRIES, _LONGEST_WAIT_SECONDS)
                 yield (found := answers(reply, batch))
                 # Small models lose count in a list, but can answer one line at a time.
                 if len(batch) > 1:
@@ -156,35 +158,28 @@ class LanguageModelPhrases:
     def _key(self, line: str) -> bytes:
         return hashlib.sha256(ascii((self._address, self._model, line)).encode()).digest()
 
-    def _ask(self, client: httpx.Client, prompt: str) -> str:
+    def _ask(self, client: httpx.Client, prompt: str, attempt: int) -> str:
         question = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
-        for attempt in range(1, _TRIES + 1):
-            wait = 0.25 * 2**attempt
-            try:
-                response = client.post(self._url, json=question | self._settings)
-            except httpx.HTTPError as error:
-                cause = re.sub(r"(?<=.)([A-Z])", r" \1", type(error).__name__).lower()
-                if isinstance(error, httpx.TimeoutException) and attempt > 1:
-                    break
-            else:
-                status = response.status_code
-                if response.is_success and (reply := reply_text(response.text)) is not None:
-                    return reply
-                cause = f"HTTP {status} {response.reason_phrase}"
-                if response.is_success:
-                    cause = "its reply is not a chat completion"
-                cause = self._quoted(f"{cause}: {error_text(response.text)}").rstrip(":")
-                if status == 400 and self._settings and "temperature" in response.text:
-                    # Reasoning models refuse any temperature but their own.
-                    self._settings, wait = {}, 0
-                elif status not in (408, 409, 429) and 300 <= status < 500:
-                    break
-                elif (asked := response.headers.get("Retry-After", "")).isdecimal():
-                    wait = int(asked)
-            if attempt == _TRIES or wait > _LONGEST_WAIT_SECONDS:
-                break
-            time.sleep(wait)
-        raise _ServerError(cause)
+        try:
+            response = client.post(self._url, json=question | self._settings)
+        except httpx.HTTPError as error:
+            cause = re.sub(r"(?<=.)([A-Z])", r" \1", type(error).__name__).lower()
+            stalled = isinstance(error, httpx.TimeoutException) and attempt > 1
+            raise (_ServerError if stalled else TransientError)(cause) from None
+        status = response.status_code
+        if response.is_success and (reply := reply_text(response.text)) is not None:
+            return reply
+        if status == 400 and self._settings and "temperature" in response.text:
+            # Reasoning models refuse any temperature but their own.
+            self._settings = {}
+            return self._ask(client, prompt, attempt)
+        cause = f"HTTP {status} {response.reason_phrase}"
+        if response.is_success:
+            cause = "its reply is not a chat completion"
+        cause = self._quoted(f"{cause}: {error_text(response.text)}").rstrip(":")
+        if status not in (408, 409, 429) and 300 <= status < 500:
+            raise _ServerError(cause)
+        raise TransientError(cause, response.headers.get("Retry-After"))
 
 
 def _endpoint(url: str) -> httpx.URL:

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from crawler import running
 from crawler.addresses import START_URL, Hosts
-from fontsearch.fontfiles.web import retry_after
+from fontsearch.network import retry_after
 from tests.support.pages import made_up_families
 from tests.support.site import Reply, Site
 

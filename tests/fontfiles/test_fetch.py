@@ -16,7 +16,7 @@ REGULAR, BOLD = make_font(licence=None), make_font(style="Bold", licence=None)
 
 @pytest.fixture
 def site(monkeypatch):
-    monkeypatch.setattr(fetch, "_FIRST_WAIT", 0.001)
+    monkeypatch.setattr("fontsearch.network._FIRST_WAIT", 0.001)
     with Site() as site:
         site.replies = {}
         site.intercept = site.replies.get

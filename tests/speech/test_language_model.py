@@ -46,7 +46,7 @@ def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.seen, server.script, server.waits = [], [], []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        monkeypatch.setattr(language_model.time, "sleep", server.waits.append)
+        monkeypatch.setattr("fontsearch.network.time.sleep", server.waits.append)
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()

@@ -1,11 +1,36 @@
-"""Manners shared by everything that fetches: who we say we are, and how long we wait."""
+"""What all HTTP clients here share: the user agent, and when to try again."""
 
 import time
+from collections.abc import Callable
 from email.utils import parsedate_to_datetime
 from importlib.metadata import PackageNotFoundError, version
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 ROBOT_NAME = "fontsearch"
+_FIRST_WAIT = 0.5
+
+_Result = TypeVar("_Result")
+
+
+class TransientError(Exception):
+    """A failure that may pass. `header` is the answer's Retry-After."""
+
+    def __init__(self, cause: str, header: str | None = None) -> None:
+        super().__init__(cause)
+        self.wait = retry_after(header) or 0
+
+
+def retry(attempt: Callable[[int], _Result], tries: int, longest_wait: float) -> _Result:
+    """Call `attempt` with 1, 2, ... while it raises `TransientError`, waiting longer each time."""
+    for number in range(1, tries):
+        try:
+            return attempt(number)
+        except TransientError as error:
+            if (wait := max(error.wait, _FIRST_WAIT * 2 ** (number - 1))) > longest_wait:
+                raise
+        time.sleep(wait)
+    return attempt(tries)
 
 
 def user_agent() -> str:
