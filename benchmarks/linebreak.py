@@ -17,8 +17,8 @@ import numpy as np
 import torch
 from transformers import BertConfig, BertModel
 
+from fontsearch.languages.units import joined
 from fontsearch.linebreak import LineBreaker, wrap
-from fontsearch.linebreak.units import joined
 from training.linebreak.corpus import Talk, read_talks
 from training.linebreak.scoring import units_of
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from fontsearch.languages import language
 from fontsearch.packs import write_pack
 from fontsearch.storage import bundled
 from fontsearch.words import Vectors
 from fontsearch.words.glosses import FORMAT, KIND, LONGEST_STEM, Headword, gloss_arrays
 from fontsearch.words.inflection import KINDS, function_words
-from fontsearch.words.terms import JAPANESE_RUN
 
 GLOSSES = 3
 LONGEST_GLOSS = 4
@@ -92,7 +92,7 @@ def stem_of(word: str, kind: str) -> str | None:
     ending = KINDS[kind].ending
     stem = word.removesuffix(ending)
     fits = word.endswith(ending) and len(stem) <= LONGEST_STEM
-    return stem if fits and re.fullmatch(JAPANESE_RUN, stem) else None
+    return stem if fits and language("ja").runs(stem) == ["", stem, ""] else None
 
 
 def read_entries(edict: Path, vectors: Vectors) -> Iterator[tuple[Headword, int]]:

@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 
 from fontsearch.errors import FontsearchError
+from fontsearch.languages.scripts import UNSPACED, compiled
 
 LONGEST_TEXT = 2000
 LATEST_TIME = 1000 * 3600
@@ -23,8 +24,7 @@ _UNPRINTABLE = re.compile(
 # Few fonts draw accents, voicing marks and jamo apart. NFC of the whole text would also swap the
 # variant kanji in people's names for common ones.
 _DECOMPOSED = re.compile(r".[\u0300-\u036f\u3099\u309a\u1160-\u11ff]{1,8}")
-_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
-_SEAMLESS_BREAK = re.compile(f"(?<=[{_UNSPACED}])\n|\n(?=[{_UNSPACED}])")
+_SEAMLESS_BREAK = f"(?<={UNSPACED})\n|\n(?={UNSPACED})"
 
 Style = Literal["i", "b", "u"]
 STYLES: tuple[Style, ...] = ("i", "b", "u")
@@ -104,7 +104,7 @@ class Cue(msgspec.Struct, kw_only=True):
 
 def joined(lines: Iterable[str]) -> str:
     """The words on one line. A break in Japanese leaves no space behind."""
-    return _SEAMLESS_BREAK.sub("", "\n".join(lines)).replace("\n", " ")
+    return compiled(_SEAMLESS_BREAK).sub("", "\n".join(lines)).replace("\n", " ")
 
 
 def squeeze(text: str) -> str:
@@ -122,7 +122,10 @@ def _locate(emphasis: Emphasis, letters: str) -> range:
 
 
 def _drawable(text: str) -> str:
-    text = _UNPRINTABLE.sub("", text)
+    return composed(_UNPRINTABLE.sub("", text))
+
+
+def composed(text: str) -> str:
     return _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 

@@ -20,7 +20,7 @@ from fontsearch.captions.output.writing import FontUse, write_to
 from fontsearch.captions.styling.corrections import is_corrected
 from fontsearch.captions.styling.styles import style_cues
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.linebreak.language import language_code
+from fontsearch.languages import language
 from fontsearch.progress import LOGGED, SILENT, Reporter
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseStage, Transcriber
@@ -63,7 +63,7 @@ def caption(
     If anything fails once a recording is transcribed, the cues are saved, and the error says where.
     """
     source, look = Path(source), look or Look()
-    lang = language_code(lang) if lang else None
+    lang = language(lang).code if lang else None
     subtitled = source.suffix.lower() in SUBTITLE_SUFFIXES
     if audio and not subtitled:
         raise UsageError(f"{source}: is not a subtitle file, so it needs no --audio; give only one")

@@ -58,12 +58,18 @@ def open_face(source: Path | bytes, face: int, size: float, layout: Layout | Non
     return font
 
 
-def _has_legacy_map(source: Path | bytes, face: int) -> bool:
+def open_tables(source: Path | bytes, face: int = 0) -> "TTFont":
+    """One face's tables, each read when first used. fontTools is slow to import."""
     from fontTools.ttLib import TTFont
 
+    file = _readable(source)
+    return TTFont(file, fontNumber=face, lazy=True, recalcBBoxes=False, recalcTimestamp=False)
+
+
+def _has_legacy_map(source: Path | bytes, face: int) -> bool:
     from fontsearch.fontfiles import charmaps
 
-    with suppress(Exception), TTFont(_readable(source), fontNumber=face, lazy=True) as tables:
+    with suppress(Exception), open_tables(source, face) as tables:
         charmaps.number_glyphs(tables)
         return charmaps.is_legacy(tables)
     return False
@@ -81,13 +87,9 @@ def _remove_hinting(tables: "TTFont") -> None:
 
 def rewritten(source: Path | bytes, face: int, change: "Callable[[TTFont], None]") -> bytes:
     """One face as a plain TTF or OTF, after `change`. Raises OSError."""
-    from fontTools.ttLib import TTFont
-
     plain = BytesIO()
     try:
-        with TTFont(
-            _readable(source), fontNumber=face, recalcBBoxes=False, recalcTimestamp=False
-        ) as tables:
+        with open_tables(source, face) as tables:
             change(tables)
             tables.flavor = None
             tables.save(plain)
@@ -104,7 +106,5 @@ def _coordinates(font: FreeTypeFont, source: Path | bytes, file: FontFile) -> li
     if len(file.axes) == len(font.get_variation_axes()) == 1:
         return list(file.axes.values())
     # Pillow takes the axes in the font's order, but does not tell their tags.
-    from fontTools.ttLib import TTFont
-
-    with TTFont(_readable(source), fontNumber=file.face, lazy=True) as tables:
+    with open_tables(source, file.face) as tables:
         return [file.axes.get(axis.axisTag, axis.defaultValue) for axis in tables["fvar"].axes]

@@ -3,13 +3,13 @@
 from functools import cache
 from pathlib import Path
 
-import onnxruntime
 from PIL.ImageFont import Layout
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.glyphs.picture import DRAWING_SIZE, drawable, is_japanese, picture_of
 from fontsearch.glyphs.vocabulary import THEMES, WORDS
+from fontsearch.inference import open_model
 from fontsearch.records import Appearance, FontFile
 from fontsearch.storage import bundled
 
@@ -21,18 +21,11 @@ NO_ALPHABET = "draws neither the Latin nor the Japanese letters"
 
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 _THEMES = frozenset(THEMES)
+_session = cache(open_model)
 
 
 class NotLettersError(FontsearchError):
     """The font cannot set text, so it has no look to search by."""
-
-
-@cache
-def _session() -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # Fonts are spread over processes, so more threads here would only fight for the cores.
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"])
 
 
 def predict_look(source: Path | bytes, style: FontFile) -> Appearance:
@@ -48,7 +41,7 @@ def predict_look(source: Path | bytes, style: FontFile) -> Appearance:
         raise NotLettersError(f"cannot be drawn ({error})") from error
     if not picture.any():
         raise NotLettersError("draws nothing")
-    outputs = _session().run(None, {"picture": picture[None]})
+    outputs = _session(MODEL).run(None, {"picture": picture[None]})
     weights, legibility, vector, symbols = (output[0].tolist() for output in outputs)
     if symbols >= SYMBOLS_FROM:
         raise NotLettersError("draws symbols or bars, not letters")

@@ -1,6 +1,6 @@
 """Break subtitle lines where a subtitler would, live or a sentence at a time."""
 
+from fontsearch.languages import detect_language, text_width
 from fontsearch.linebreak.breaker import LineBreaker, wrap
-from fontsearch.linebreak.language import default_width, detect_language, text_width
 
-__all__ = ["LineBreaker", "default_width", "detect_language", "text_width", "wrap"]
+__all__ = ["LineBreaker", "detect_language", "text_width", "wrap"]

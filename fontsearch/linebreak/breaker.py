@@ -5,17 +5,11 @@ import re
 from numbers import Real
 
 from fontsearch.errors import UsageError
-from fontsearch.linebreak.language import (
-    default_width,
-    detect_language,
-    language_code,
-    language_evidence,
-)
-from fontsearch.linebreak.lines import Filler
-from fontsearch.linebreak.units import FLUENT, Delivery, Splitter, Words
+from fontsearch.languages import detect_language, evidence, language
+from fontsearch.languages.units import FLUENT, Delivery, Splitter
+from fontsearch.linebreak.lines import FirstFit
 
 _LINE_ENDS = re.compile(r"(\r\n|[\r\n\x85\u2028\u2029])")
-_MODELLED = ("en", "ja")
 _BATCH = 1000  # Characters handled at once, which bounds the working memory.
 _OPENING = 100  # The most characters that wait for the language to become clear.
 _CLEAR_LEAD = 2
@@ -34,9 +28,9 @@ class LineBreaker:
     ) -> None:
         if width is not None and not (isinstance(width, Real) and 1 <= width < math.inf):
             raise UsageError(f"width {width!r}: is not a number from 1 up; give one such as 42")
-        self.lang = None if lang is None else language_code(lang)
+        self.lang = None if lang is None else language(lang).code
         self.width, self.whole = width, whole
-        self._paragraph: tuple[Splitter, Filler] | None = None
+        self._paragraph: tuple[Splitter, FirstFit] | None = None
         self._opening: list[tuple[str, Delivery]] = []
         self._pause = 0.0
         self._line_is_blank = True
@@ -80,8 +74,8 @@ class LineBreaker:
 
     def _take(self, text: str, delivery: Delivery) -> list[str]:
         if self._paragraph:
-            splitter, filler = self._paragraph
-            return filler.add(splitter.push(text, delivery))
+            splitter, setter = self._paragraph
+            return setter.add(splitter.push(text, delivery))
         if self.lang:
             return self._begin(self.lang) + self._take(text, delivery)
         # A character at a time, so that the cuts between pieces cannot sway the choice.
@@ -99,42 +93,30 @@ class LineBreaker:
         return "".join([char for char, _ in self._opening])
 
     def _is_clear(self) -> bool:
-        *_, second, first = sorted(language_evidence(self._opening_text()).values())
+        *_, second, first = sorted(evidence(self._opening_text()).values())
         return first - second >= _CLEAR_LEAD or len(self._opening) >= _OPENING
 
     def _begin(self, lang: str | None = None) -> list[str]:
-        lang = lang or detect_language(self._opening_text())
-        splitter, filler = _tools(lang, self.width or default_width(lang), self.whole)
-        self._paragraph = splitter, filler
+        spoken = language(lang or detect_language(self._opening_text()))
+        width = self.width or spoken.line_width
+        splitter, setter = spoken.splitter(width), FirstFit(spoken.code, width)
+        if spoken.break_model:
+            from fontsearch.linebreak.decisions import Live, Whole
+            from fontsearch.linebreak.model import bundled_model
+
+            model, kind = bundled_model(spoken.code), Whole if self.whole else Live
+            setter = kind(spoken.code, width, model.reader(width), model.policy)
+        self._paragraph = splitter, setter
         opening, self._opening = self._opening, []
-        return filler.add([unit for piece in opening for unit in splitter.push(*piece)])
+        return setter.add([unit for piece in opening for unit in splitter.push(*piece)])
 
     def _end_paragraph(self) -> list[str]:
         lines = self._begin() if self._opening else []
         if self._paragraph:
-            splitter, filler = self._paragraph
-            lines += filler.add(splitter.finish()) + filler.finish()
+            splitter, setter = self._paragraph
+            lines += setter.add(splitter.finish()) + setter.finish()
         self._paragraph = None
         return lines
-
-
-def splitter_for(lang: str, width: float) -> Splitter:
-    if lang == "ja":
-        from fontsearch.linebreak.phrases import Phrases
-
-        return Phrases(width)
-    return Words()
-
-
-def _tools(lang: str, width: float, whole: bool) -> tuple[Splitter, Filler]:
-    if lang not in _MODELLED:
-        return Words(), Filler(lang, width)
-    from fontsearch.linebreak.decisions import Live, Whole
-    from fontsearch.linebreak.model import bundled_model
-
-    model = bundled_model(lang)
-    filler = (Whole if whole else Live)(lang, width, model.reader(width), model.policy)
-    return splitter_for(lang, width), filler
 
 
 def wrap(

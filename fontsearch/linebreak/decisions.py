@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.lines import Filler
-from fontsearch.linebreak.units import Unit
+from fontsearch.languages import text_width
+from fontsearch.languages.units import Unit
+from fontsearch.linebreak.lines import FirstFit
+from fontsearch.linebreak.tokens import break_model
 
 SPAN = 16
 """The most units in a line that the model scores."""
@@ -27,7 +28,6 @@ lines of 1 to SPAN units that end there, and the chance that no unit remains in 
 
 _LONGEST_SENTENCE = 200
 _LINE_WEIGHT = 0.1  # Two likely breaks may still enclose an unlikely line, such as a lone "that".
-_NEXT_SENTENCE = {"en": Unit("So", " "), "ja": Unit("では")}
 _total = np.logaddexp.reduce
 
 
@@ -63,7 +63,7 @@ class Starts:
         return float(ends - goes_on + bonus)
 
 
-class Live(Filler):
+class Live(FirstFit):
     """Decides each boundary as soon as the unit after it arrives."""
 
     def __init__(self, lang: str, width: float, read: Reader, policy: Policy) -> None:
@@ -85,7 +85,7 @@ class Live(Filler):
         return bool(odds > self._policy.live_threshold)
 
 
-class Whole(Filler):
+class Whole(FirstFit):
     """Chooses all the breaks of a sentence together (Murata et al. 2009).
 
     A paragraph that fits on one line stays on one, and never reaches the model.
@@ -110,7 +110,7 @@ class Whole(Filler):
     def finish(self) -> list[str]:
         if self._room >= 0:
             return super().add(self._unread) + super().finish()
-        self._unread.append(_NEXT_SENTENCE[self.lang])
+        self._unread.append(break_model(self.lang).next_sentence)
         lines = self._advance()
         return lines + self._set(self._sentence[:-1], self._line_scores)
 

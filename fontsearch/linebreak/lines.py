@@ -1,10 +1,10 @@
 """Lines under construction, and the plain wrap that fills them."""
 
-from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.units import NO_BREAK_SPACES, NO_END, NO_START, Unit, joined
+from fontsearch.languages import text_width
+from fontsearch.languages.units import NO_BREAK_SPACES, NO_END, NO_START, Unit, joined
 
 
-class Filler:
+class FirstFit:
     """Sets a paragraph's units in lines, breaking only where the next unit would not fit."""
 
     def __init__(self, lang: str, width: float) -> None:

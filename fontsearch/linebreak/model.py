@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.errors import FontsearchError
+from fontsearch.inference import damaged_model, open_model
+from fontsearch.languages import text_width
+from fontsearch.languages.units import Unit
 from fontsearch.linebreak.decisions import Floats, Policy, Reader
-from fontsearch.linebreak.language import text_width
 from fontsearch.linebreak.tokens import Token, Tokenizer
-from fontsearch.linebreak.units import Unit
 from fontsearch.storage import bundled
 
 FORMAT = 1
@@ -48,17 +49,12 @@ class Model:
     """An exported network. Its arithmetic on a unit is the same in a batch of any size."""
 
     def __init__(self, path: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
+        self._session = open_model(path)
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
             stored = self._session.get_modelmeta().custom_metadata_map["fontsearch"]
             about = msgspec.json.decode(stored, type=About)
-        except Exception as error:  # The runtime's errors share no narrower base.
-            raise FontsearchError(f"{path}: this model is missing or damaged; {REMEDY}") from error
+        except (KeyError, msgspec.DecodeError) as error:
+            raise damaged_model(path) from error
         if about.format != FORMAT:
             raise FontsearchError(f"{path}: has format {about.format}, not {FORMAT}; {REMEDY}")
         self.policy, self._tokenizer = about.policy, Tokenizer(about.lang, about.pieces)

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.units import Unit
+from fontsearch.languages import language, text_width
+from fontsearch.languages.base import BreakModel
+from fontsearch.languages.units import Unit
 
 Token = tuple[int, int, int, int]
 """Word piece, shape, mark and width. Only a unit's last token has the last two."""
@@ -27,13 +28,14 @@ _MARKS = [
     }.items()
 ]
 _PARTS = re.compile(r"(\W*)((?:.*\w)?)(.*)", re.DOTALL)
-_FILLERS = {"en": "uh", "ja": "えー"}
-# Japanese treats all names and numbers alike, so one of each stands for the rest.
-_NAME, _NUMBER = re.compile(r"[a-z][ -~]*"), re.compile(r"\d[\d.,]*")
-LATIN, DIGITS = "Google", "10"
-_KEPT_PIECES = {"en": (1, 1), "ja": (2, 4)}
 _KEPT_CHARACTERS = 24
 _LONGEST_PIECE = 16
+
+
+def break_model(lang: str) -> BreakModel:
+    model = language(lang).break_model
+    assert model
+    return model
 
 
 def mark_of(text: str) -> int:
@@ -54,7 +56,7 @@ def parts(text: str) -> tuple[str, str, str]:
 
 class Tokenizer:
     def __init__(self, lang: str, pieces: list[str]) -> None:
-        self.lang, self.pieces = lang, pieces
+        self.lang, self.pieces, self._model = lang, pieces, break_model(lang)
         self._ids = {piece: number for number, piece in enumerate(pieces)}
         self._tokens = lru_cache(4096)(self._read)
 
@@ -67,11 +69,11 @@ class Tokenizer:
 
     def _read(self, text: str, filler: bool, false_start: bool) -> tuple[Token, ...]:
         lead, word, trail = parts(text)
-        ids = self._piece_ids(_FILLERS[self.lang] if filler else word.lower())
-        first, last = _KEPT_PIECES[self.lang]
+        ids = self._piece_ids(self._model.filler if filler else word.lower())
+        first, last = self._model.kept_pieces
         if len(ids) > first + last:
             ids = ids[:first] + ids[-last:]
-        case = (1 + word[:1].isupper() + word.isupper()) if self.lang == "en" else 1
+        case = (1 + word[:1].isupper() + word.isupper()) if self._model.cased else 1
         shapes = [case + 4 * bool(lead)] + [0] * (len(ids) - 1)
         mark = DASH if false_start else _kind(trail)
         size = min(int(text_width(text, self.lang)) + 1, SIZES - 1)
@@ -80,11 +82,9 @@ class Tokenizer:
 
     def _piece_ids(self, word: str) -> list[int]:
         """The longest known piece, again and again."""
-        if self.lang == "ja":
-            word = _NUMBER.sub(DIGITS, _NAME.sub(LATIN, word)).replace(" ", "")
-        ids, start = [], 0
+        word, ids, start = self._model.normalise(word), [], 0
         while start < len(word):
-            inside = "##" if self.lang == "en" and word[start - 1 : start].isalnum() else ""
+            inside = self._model.inner_prefix if word[start - 1 : start].isalnum() else ""
             for end in range(min(len(word), start + _LONGEST_PIECE), start, -1):
                 if found := self._ids.get(inside + word[start:end]):
                     break

@@ -16,11 +16,11 @@ from fontsearch.fontfiles.coverage import draws
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.glyphs.lettering import BASELINE, LETTER_HEIGHT
 from fontsearch.glyphs.picture import drawable, drawn_height, is_japanese
+from fontsearch.languages import language
 from fontsearch.records import FontFile
 from fontsearch.search import specimens
 from fontsearch.search.hits import Hit
 from fontsearch.storage import bundled
-from fontsearch.words.terms import has_japanese
 
 MOST_FONTS = 100
 WIDTH, MARGIN, GUTTER = 1600, 88, 64
@@ -66,7 +66,7 @@ def _label(
     room: float, anchor: str = "ls",
 ) -> float:  # fmt: skip
     """Write one line, cut to `room`, and return its width."""
-    font, text = _label_font(size, has_japanese(text)), " ".join(text.split())[:200]
+    font, text = _label_font(size, language("ja").occurs_in(text)), " ".join(text.split())[:200]
     while len(text) > 1 and font.getlength(text) > room:
         text = f"{text[:-2].rstrip()}…"
     pen.text(place, text, fill=colour, font=font, anchor=anchor)
@@ -134,7 +134,7 @@ def _set_text(path: Path, file: FontFile, text: str | None) -> Image.Image:
         text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, file.characters)
     text = " ".join(unicodedata.normalize("NFC", text).split())
     probe = open_font(path, file, 100)
-    letters = drawn_height(probe, file.characters, japanese and has_japanese(text))
+    letters = drawn_height(probe, file.characters, japanese and language("ja").occurs_in(text))
     size_per_line = 100 * LETTER_HEIGHT / letters
     width_per_line = max(probe.getlength(text), 1) / 100 * size_per_line
     height = max(SMALLEST_LINE, min(LINE_HEIGHT, _ROOM / width_per_line))

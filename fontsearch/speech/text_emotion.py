@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.errors import FontsearchError
+from fontsearch.inference import damaged_model, open_model
 from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.stages import EMOTIONS
 from fontsearch.storage import bundled
@@ -32,23 +32,14 @@ def softmax(logits: Table) -> Table:
 
 @cache
 def _model() -> tuple[Any, Any]:
-    import onnxruntime
     from tokenizers import Tokenizer
 
     folder = bundled("emotion")
-    options = onnxruntime.SessionOptions()
-    # Whole batches are shared between threads, which scales better than sharing each product.
-    options.intra_op_num_threads = 1
     try:
-        return (
-            Tokenizer.from_file(str(folder / "tokenizer.json")),
-            onnxruntime.InferenceSession(folder / "text.onnx", options, ["CPUExecutionProvider"]),
-        )
-    # Neither library has an exception class of its own to catch.
-    except Exception as error:
-        raise FontsearchError(
-            f"{folder}: the emotion model is damaged; install fontsearch again"
-        ) from error
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    except Exception as error:  # The library has no exception class of its own.
+        raise damaged_model(folder) from error
+    return tokenizer, open_model(folder / "text.onnx")
 
 
 def text_probabilities(texts: Sequence[str], progress: Progress = no_progress) -> Table:

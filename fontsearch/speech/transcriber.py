@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fontsearch.errors import MissingExtraError, UsageError
+from fontsearch.languages import known as known_languages
 from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.audio import RATE, Recording
 from fontsearch.speech.devices import Device
@@ -137,17 +138,17 @@ class _Listener:
         for passage, chance in zip(window, chances, strict=True):
             self._heard.update({c: p * passage.seconds for c, p in chance.items()})
         # A short passage can sound like any language, so only the recording's main one is
-        # considered beside English and Japanese, and those only on good evidence.
+        # considered beside those that people switch to, and those only on good evidence.
         main = self._heard.most_common(1)[0][0]
-        languages = []
+        others, found = [each.code for each in known_languages() if each.code_switching], []
         for chance in chances:
             previous = self._previous or main
-            choices = [main, previous, *(code for code in ("en", "ja") if chance[code] > 0.5)]
+            choices = [main, previous, *(code for code in others if chance[code] > 0.5)]
             chance[previous] *= _SWITCH_ODDS
             language = max(choices, key=chance.__getitem__)
-            self._previous = language if language in ("en", "ja") else None
-            languages.append(language)
-        return languages
+            self._previous = language if language in others else None
+            found.append(language)
+        return found
 
     def _states_alone(self, passage: Passage) -> Any:
         """A large encoder keeps the language in the quiet after the speech, and a slice of its

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from fontsearch.languages import language
 from fontsearch.words.glosses import LONGEST_STEM, bundled_glosses
 from fontsearch.words.inflection import KINDS, endings, function_words
-from fontsearch.words.terms import JAPANESE_RUN
 
 _LONGEST_ENDING = 11
 _WINDOW = LONGEST_STEM + _LONGEST_ENDING
@@ -41,7 +41,7 @@ class Segment(NamedTuple):
 def segment(text: str) -> list[Segment]:
     """The words of `text`. Their texts, joined, give it back."""
     segments: list[Segment] = []
-    for place, run in enumerate(re.split(JAPANESE_RUN, text)):
+    for place, run in enumerate(language("ja").runs(text)):
         if run:
             segments += _segment_run(run) if place % 2 else [Segment(run, run, "other")]
     return segments

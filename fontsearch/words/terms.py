@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fontsearch.languages import language
 from fontsearch.words import english
 from fontsearch.words.wordtable import Vector, WordTable
 
 CACHED_WORDS = 8192
 LONGEST_COMPOUND = 3
 
-_JAPANESE = "\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
-JAPANESE_RUN = f"([{_JAPANESE}][{_JAPANESE}\u3099\u309a]*)"
 # The patterns are compiled on first use and cached by `re`; wide classes cost milliseconds.
 _INVISIBLE = "[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]"
 _LETTERS = "\\w[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0edf]*"
@@ -52,10 +51,6 @@ class _Word(NamedTuple):
     hyphened: bool = False
 
 
-def has_japanese(text: str) -> bool:
-    return not text.isascii() and re.search(JAPANESE_RUN, text) is not None
-
-
 def average(vectors: list[Vector]) -> Vector | None:
     if len(vectors) < 2:
         return vectors[0] if vectors else None
@@ -76,7 +71,7 @@ class Analyser:
             return self._english(text, _ASCII_TOKEN)
         text = re.sub(_INVISIBLE, "", text)
         terms: list[Term] = []
-        for place, run in enumerate(re.split(JAPANESE_RUN, text)):
+        for place, run in enumerate(language("ja").runs(text)):
             if place % 2:
                 self._add_japanese(run, terms)
             else:

@@ -9,6 +9,7 @@ from fontsearch.captions import Cue, Look
 from fontsearch.captions.typesetting.embedding import subsets
 from fontsearch.captions.typesetting.layout import set_cue
 from fontsearch.captions.typesetting.pool import FontPool
+from fontsearch.languages.scripts import CJK
 from fontsearch.search import Index
 
 
@@ -19,7 +20,7 @@ def pool():
 
 def as_drawn(pool, name, text):
     """The ink of `text` in the embedded subset, sized by its line as ASS does."""
-    face = pool.named(name, square=False)
+    face = pool.named(name)
     cue = set_cue(Cue(start=0, end=1, lines=[text]), face, pool, Look())
     font = ImageFont.truetype(BytesIO(subsets([cue])[face].data), 1000)
     return font.font_variant(size=200_000 / sum(font.getmetrics())).getmask(text)
@@ -32,12 +33,12 @@ def test_fonts_look_the_same_size(pool):
 
 
 def test_only_thin_strokes_are_thickened(pool):
-    assert pool.named("Anton", square=False).growth == 0
+    assert pool.named("Anton").growth == 0
     thick = sum(as_drawn(pool, "Josefin Sans", "lo"))
-    pool.named("Josefin Sans", square=False).growth = 0
+    pool.named("Josefin Sans").growth = 0
     assert thick > 1.5 * sum(as_drawn(pool, "Josefin Sans", "lo"))
 
 
 def test_a_yen_sign_does_not_pass_for_a_backslash(pool):
-    assert not pool.named("Zen Kurenaido", square=True).draws("C:\\new")
-    assert pool.named("BIZ UDPGothic", square=True).draws("C:\\new")
+    assert not pool.named("Zen Kurenaido", CJK).draws("C:\\new")
+    assert pool.named("BIZ UDPGothic", CJK).draws("C:\\new")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from fontsearch import LineBreaker
 from fontsearch.errors import UsageError
+from fontsearch.languages.units import NO_END, NO_START
 from fontsearch.linebreak import text_width, wrap
-from fontsearch.linebreak.units import NO_END, NO_START
 
 TEXTS = {
     "en": "When the rain finally stopped, we walked down to the harbour and watched the boats "

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from fontsearch.errors import FontsearchError
+from fontsearch.languages import language
+from fontsearch.languages.units import FLUENT
 from fontsearch.linebreak import wrap
-from fontsearch.linebreak.breaker import splitter_for
 from fontsearch.linebreak.model import Model, bundled_model
-from fontsearch.linebreak.units import FLUENT
 from fontsearch.storage import bundled
 from training.linebreak.corpus import offsets, read_talks
 
 
 def units_of(text, lang):
-    splitter = splitter_for(lang, 30)
+    splitter = language(lang).splitter(30)
     return splitter.push(text, FLUENT) + splitter.finish()
 
 
@@ -44,12 +44,12 @@ def test_a_damaged_model_is_reported(tmp_path):
         Model(path)
 
 
-def test_japanese_is_cut_into_phrases():
+def test_japanese_is_cut_into_bunsetsu():
     phrases = ["今日は", "冷房の", "効いた", "部屋で", "「新しい", "本」を", "読みました。"]
     assert [unit.text for unit in units_of("".join(phrases), "ja")] == phrases
 
 
-def test_phrases_offer_the_places_where_people_broke(shared):
+def test_bunsetsu_offer_the_places_where_people_broke(shared):
     offered = []
     for talk in read_talks(shared, "ja"):
         places = set(offsets(unit.text for unit in units_of(talk.text, "ja")))

@@ -1,17 +1,16 @@
 """Rebuild the bundled models: python -m training.linebreak DATA WORK [phrases] [en] [ja]"""
 
-from fontsearch.linebreak import phrases
-from fontsearch.linebreak.model import FORMAT
+from fontsearch.languages import bunsetsu
 from fontsearch.packs import write_pack
 from fontsearch.storage import bundled
+from training.linebreak.bunsetsu_model import fit_bunsetsu
 from training.linebreak.export import export
-from training.linebreak.phrase_model import fit_phrases
 from training.linebreak.recipes import FOLDS, command_line
 
 shop, chosen = command_line(__doc__, ["phrases", "en", "ja"])
 if "phrases" in chosen:
-    weights = fit_phrases(shop.data, shop.seed)
-    write_pack(bundled(phrases.FILE), phrases.KIND, FORMAT, {"weights": weights})
+    weights = fit_bunsetsu(shop.data, shop.seed)
+    write_pack(bundled(bunsetsu.FILE), bunsetsu.KIND, bunsetsu.FORMAT, {"weights": weights})
 if "en" in chosen:
     policy = shop.policy([(shop.english(), shop.fold("en", 1))])
     export(shop.english(), policy, shop.fold("en", 1), bundled("linebreak-en.onnx"))

@@ -9,10 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.lines import Filler
+from fontsearch.languages import text_width
+from fontsearch.languages.units import Unit, joined
+from fontsearch.linebreak.lines import FirstFit
 from fontsearch.linebreak.tokens import MARKS, NO_MARK, mark_of, parts
-from fontsearch.linebreak.units import Unit, joined
 from training.linebreak.corpus import Talk, offsets
 from training.linebreak.fitting import Windows, descend
 from training.linebreak.japanese import tagger
@@ -22,7 +22,7 @@ from training.linebreak.scoring import pooled, units_of
 
 def by_rule(talk: Talk, width: int, at_punctuation: bool) -> list[str]:
     """Fill each line, and perhaps also break after every punctuation mark."""
-    filler, lines, marked = Filler(talk.lang, width), [], False
+    filler, lines, marked = FirstFit(talk.lang, width), [], False
     for unit in units_of(talk, width):
         lines += filler.place(unit, marked)
         marked = at_punctuation and mark_of(unit.text) != NO_MARK
@@ -98,7 +98,7 @@ class MaximumEntropy:
         self._threshold = max(scores, key=scores.__getitem__)
 
     def lines(self, talk: Talk, width: int) -> list[str]:
-        units, filler = units_of(talk, width), Filler(talk.lang, width)
+        units, filler = units_of(talk, width), FirstFit(talk.lang, width)
         lines = filler.place(units[0])
         for unit, wording in zip(units[1:], _wording(units, talk.lang), strict=True):
             features = wording + _lengths(filler.line, unit, talk.lang, width)

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.linebreak.language import text_width
+from fontsearch.languages import text_width
+from fontsearch.languages.units import Unit
 from fontsearch.linebreak.tokens import FULL_STOP, QUESTION, mark_of
-from fontsearch.linebreak.units import Unit
 
 SOURCES = {"en": ["google", "py4e", "hf-course"], "ja": ["google", "cucumber", "ztm"]}
 AUTOMATIC_LINES = {"py4e", "hf-course"}

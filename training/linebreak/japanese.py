@@ -13,8 +13,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from fontsearch.linebreak.phrases import Phrases
-from fontsearch.linebreak.units import FLUENT, Unit
+from fontsearch.languages.bunsetsu import Bunsetsu
+from fontsearch.languages.units import FLUENT, Unit
 from training.linebreak.corpus import Passage, Talk, joined, offsets, passage_of, remaining_lengths
 
 Parsed = list[tuple[str, int]]
@@ -131,7 +131,7 @@ def _starts_phrase(last: str, before: Any, word: str, this: Any, phrase: str) ->
 
 def _units(text: str, also_cut: list[int]) -> list[Unit]:
     """The run-time phrases, cut as well at the offsets where a line is known to end."""
-    splitter = Phrases(30)
+    splitter = Bunsetsu(30)
     found = splitter.push(text, FLUENT) + splitter.finish()
     cuts = sorted({0, *also_cut, *offsets(unit.text for unit in found)})
     places = [at for at, char in enumerate(text) if char != " "] + [len(text)]

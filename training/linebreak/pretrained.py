@@ -11,7 +11,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fontsearch.linebreak.tokens import DIGITS, LATIN, Tokenizer, parts
+from fontsearch.languages.ja import DIGITS, LATIN
+from fontsearch.linebreak.tokens import Tokenizer, parts
 from training.linebreak.corpus import Passage
 from training.linebreak.network import HIDDEN, INNER, RANK, Layer, Memory, Network
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from fontsearch.linebreak.breaker import splitter_for
+from fontsearch.languages import language
+from fontsearch.languages.units import FLUENT, Unit
 from fontsearch.linebreak.decisions import Floats, Live, Policy, Whole
 from fontsearch.linebreak.model import arrays
 from fontsearch.linebreak.tokens import Tokenizer
-from fontsearch.linebreak.units import FLUENT, Unit
 from training.linebreak.corpus import Talk, offsets
 from training.linebreak.fitting import hints_from
 from training.linebreak.network import Memory, Network, Reading
@@ -45,7 +45,7 @@ def pooled(talks: Iterable[Talk], method: Callable[[Talk], list[str]]) -> Tally:
 
 
 def units_of(talk: Talk, width: float) -> list[Unit]:
-    splitter = splitter_for(talk.lang, width)
+    splitter = language(talk.lang).splitter(width)
     return splitter.push(talk.text, FLUENT) + splitter.finish()
 
 

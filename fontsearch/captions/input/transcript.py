@@ -8,9 +8,10 @@ from typing import NamedTuple
 from fontsearch.captions.cue import Cue, clean_lines, joined, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling.breaking import few_lines, line_width
-from fontsearch.captions.styling.sentences import ends_sentence, language_of
-from fontsearch.captions.typesetting.typeface import is_square
-from fontsearch.linebreak import LineBreaker, text_width
+from fontsearch.captions.styling.sentences import ends_sentence
+from fontsearch.languages import Language, language_of, script_group
+from fontsearch.languages.scripts import CJK
+from fontsearch.linebreak import LineBreaker
 from fontsearch.speech import Word
 
 SHORTEST, LONGEST = 1.0, 7.0
@@ -48,14 +49,14 @@ def _passages(words: list[Word]) -> Iterator[list[Word]]:
         yield words[first:]
 
 
-def _lines(words: list[Word], lang: str, width: float) -> list[_Line]:
+def _lines(words: list[Word], lang: Language, width: float) -> list[_Line]:
     text = " ".join("".join(word.text for word in words).split())
-    if text_width(text, lang) <= width:
+    if lang.width(text) <= width:
         texts = [text]
-    elif text_width(text, lang) <= 1.8 * width:
-        texts = few_lines(text, lang, width, lambda line: text_width(line, lang) <= width)
+    elif lang.width(text) <= 1.8 * width:
+        texts = few_lines(text, lang, width, lambda line: lang.width(line) <= width)
     else:
-        breaker, texts = LineBreaker(lang, width, whole=True), []
+        breaker, texts = LineBreaker(lang.code, width, whole=True), []
         for before, word in pairwise([words[0], *words]):
             texts += breaker.feed(word.text, pause=word.start - before.end)
         texts += breaker.flush()
@@ -74,12 +75,14 @@ def _lines(words: list[Word], lang: str, width: float) -> list[_Line]:
     return lines
 
 
-def _within_time(text: str, times: list[tuple[float, float]], lang: str) -> list[_Line]:
+def _within_time(text: str, times: list[tuple[float, float]], lang: Language) -> list[_Line]:
     """The line, in parts if it is spoken too slowly to be one cue."""
-    if times[-1][1] - times[0][0] > LONGEST and (" " in text or (is_square(text) and text[1:])):
+    if times[-1][1] - times[0][0] > LONGEST and (
+        " " in text or (script_group(text) == CJK and text[1:])
+    ):
         longest = max(map(len, text.split())) if " " in text else 1
-        width = max(longest, text_width(text, lang) * 0.7)
-        parts = few_lines(text, lang, width, lambda line: text_width(line, lang) <= width)
+        width = max(longest, lang.width(text) * 0.7)
+        parts = few_lines(text, lang, width, lambda line: lang.width(line) <= width)
         if len(parts) > 1:
             lines, at = [], 0
             for part in parts:
@@ -88,7 +91,7 @@ def _within_time(text: str, times: list[tuple[float, float]], lang: str) -> list
     return [_Line(times[0][0], times[-1][1], text)]
 
 
-def _grouped(lines: list[_Line], lang: str, width: float) -> list[Cue]:
+def _grouped(lines: list[_Line], lang: Language, width: float) -> list[Cue]:
     """Group lines so that cues are few, last long enough, and end at commas and pauses."""
     # For the first n lines: the least cost, and the last cue with the number of lines it takes.
     best: list[tuple[float, int, list[str]]] = [(0.0, 0, [])]
@@ -116,11 +119,11 @@ def _grouped(lines: list[_Line], lang: str, width: float) -> list[Cue]:
     return cues[::-1]
 
 
-def _packed(texts: list[str], lang: str, width: float) -> list[str] | None:
+def _packed(texts: list[str], lang: Language, width: float) -> list[str] | None:
     """The texts on one line if they fit, or else on two that are as even as can be."""
 
     def widest(lines: list[str]) -> float:
-        return max(text_width(line, lang) for line in lines)
+        return max(lang.width(line) for line in lines)
 
     if widest(single := [joined(texts)]) <= width:
         return single

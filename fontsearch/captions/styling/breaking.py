@@ -8,7 +8,9 @@ from fontsearch.captions.cue import Cue, joined, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling.sentences import NEW_SPEAKER
 from fontsearch.captions.typesetting.typeface import Typeface
-from fontsearch.linebreak import default_width, text_width, wrap
+from fontsearch.languages import Language
+from fontsearch.languages.scripts import EAST_ASIAN, compiled
+from fontsearch.linebreak import wrap
 
 # A subtitler's own line may pass the usual width by a fifth, and a cue may shrink by as much as
 # no viewer notices, before its breaks are changed.
@@ -19,19 +21,18 @@ _OTHER_WIDTHS = (0.8, 0.62, 0.45)
 Fits = Callable[[str], bool]
 
 
-def line_width(look: Look, lang: str, character: float | None = None) -> float:
+def line_width(look: Look, lang: Language, character: float | None = None) -> float:
     """The most characters in a new line: the usual number, or as many of that width as fit."""
-    if character is None:
-        character = 1.03 if text_width("a", lang) < 1 else 0.52
-    return max(2, min(look.width or default_width(lang), int(look.room / max(character, 0.01))))
+    fitting = int(look.room / max(lang.group.advance if character is None else character, 0.01))
+    return max(2, min(look.width or lang.line_width, fitting))
 
 
-def fitted_lines(cue: Cue, face: Typeface, look: Look, lang: str) -> list[str]:
+def fitted_lines(cue: Cue, face: Typeface, look: Look, lang: Language) -> list[str]:
     """The cue's own lines where they fit, and otherwise as few new ones as will."""
-    usual = look.width or default_width(lang)
+    usual = look.width or lang.line_width
 
     def fits(line: str, most: float = usual) -> bool:
-        return text_width(line, lang) <= most and face.width(line) * _UNNOTICED <= look.room
+        return lang.width(line) <= most and face.width(line) * _UNNOTICED <= look.room
 
     lines = []
     for turn in _turns(cue.lines):
@@ -39,7 +40,7 @@ def fitted_lines(cue: Cue, face: Typeface, look: Look, lang: str) -> list[str]:
             lines += turn
         else:
             text = joined(turn)
-            width = line_width(look, lang, face.width(text) / text_width(text, lang))
+            width = line_width(look, lang, face.width(text) / lang.width(text))
             lines += few_lines(text, lang, width, fits)
     return lines
 
@@ -54,20 +55,20 @@ def _turns(lines: list[str]) -> list[list[str]]:
     return turns
 
 
-def few_lines(text: str, lang: str, width: float, fits: Fits) -> list[str]:
+def few_lines(text: str, lang: Language, width: float, fits: Fits) -> list[str]:
     """The line breaker spends lines freely, but a cue has few to spare.
 
     So it breaks the text at several widths, and the fewest lines that fit are made from the
     places that it chose most often.
     """
-    lines = wrap(text, lang, width, whole=True)
-    shortest = min(text_width(line, lang) for line in lines)
+    lines = wrap(text, lang.code, width, whole=True)
+    shortest = min(lang.width(line) for line in lines)
     if len(lines) <= 2 and all(map(fits, lines)) and shortest >= width / 4:
         return lines
     letters = [found.start() for found in re.finditer(r"\S", text)]
     votes = Counter(_breaks(lines, letters))
     for share in _OTHER_WIDTHS:
-        narrow = wrap(text, lang, max(2, width * share), whole=True)
+        narrow = wrap(text, lang.code, max(2, width * share), whole=True)
         votes.update(at for at in _breaks(narrow, letters) if not _inside_word(text, at))
     spaces = (found.end() for found in re.finditer(r" +(?=[^?!:;»])", text))
     places = sorted({0, len(text), *votes, *spaces})
@@ -79,7 +80,7 @@ def few_lines(text: str, lang: str, width: float, fits: Fits) -> list[str]:
             line = text[start:end].strip()
             if options and not fits(line):
                 break
-            slack = 1 - text_width(line, lang) / width
+            slack = 1 - lang.width(line) / width
             cost = 10 + 4 * slack**2 + 1 / (1 + votes[start])
             options.append((best[start][0] + cost, [*best[start][1], line]))
         best[end] = min(options)
@@ -96,4 +97,4 @@ def _breaks(lines: list[str], letters: list[int]) -> list[int]:
 
 
 def _inside_word(text: str, at: int) -> bool:
-    return re.fullmatch(r"[!-\u2fff]{2}", text[at - 1 : at + 1]) is not None
+    return compiled(f"[^ {EAST_ASIAN}]{{2}}").fullmatch(text[at - 1 : at + 1]) is not None

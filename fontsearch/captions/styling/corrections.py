@@ -18,7 +18,6 @@ class Draft:
     """A cue on its way through styling."""
 
     cue: Cue
-    lang: str
     changed: set[str]
     """Which of words, emotion, phrase and font differ from when the cue was last styled."""
     typed: set[Field]
@@ -26,7 +25,7 @@ class Draft:
     role: str | None = None
 
     @classmethod
-    def of(cls, cue: Cue, lang: str) -> "Draft":
+    def of(cls, cue: Cue) -> "Draft":
         before = dict(zip(_CHECKED, cue.origin.checks.split() if cue.origin else (), strict=False))
         changed = {name for name, check in _checks(cue).items() if before.get(name) != check}
         source: Source = "given"
@@ -39,7 +38,7 @@ class Draft:
             for field in fields
             if getattr(cue, field) is not None and (field in changed or field in was_typed)
         }
-        return cls(cue, lang, changed, typed, source)
+        return cls(cue, changed, typed, source)
 
     def needs_emotion(self, *, listening: bool, new_stage: bool) -> bool:
         if self.cue.emotion is None:
@@ -72,7 +71,7 @@ def is_corrected(cue: Cue) -> bool:
     """Whether a user has changed a cue that was styled."""
     if not cue.origin:
         return False
-    draft = Draft.of(cue, "")
+    draft = Draft.of(cue)
     return bool(draft.changed or draft.typed) or draft.emotion_from == "corrected"
 
 

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from fontsearch.captions.cue import describe
-from fontsearch.captions.pins import Pins, pinned_font
 from fontsearch.captions.styling.corrections import Draft
+from fontsearch.captions.styling.pins import Pins, pinned_font
 from fontsearch.captions.styling.sentences import sentences
 from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.captions.typesetting.typeface import Typeface, is_square
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError
+from fontsearch.languages import script_group
+from fontsearch.languages.scripts import CJK, ScriptGroup
 
 QUIET = "neutral"
 MOST_EMOTIONS = 4
@@ -124,8 +126,8 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _key(group: Sequence[Draft]) -> tuple[str, bool]:
-    return group[0].role or QUIET, is_square(group[0].cue.text)
+def _key(group: Sequence[Draft]) -> tuple[str, ScriptGroup]:
+    return group[0].role or QUIET, script_group(group[0].cue.text)
 
 
 class _Palette:
@@ -133,25 +135,25 @@ class _Palette:
 
     def __init__(self, pool: FontPool, pins: Pins, groups: list[list[Draft]]) -> None:
         self._pool, self._pins = pool, pins
-        self._members: defaultdict[tuple[str, bool], list[Draft]] = defaultdict(list)
+        self._members: defaultdict[tuple[str, ScriptGroup], list[Draft]] = defaultdict(list)
         for group in groups:
             self._members[_key(group)] += group
         # The fonts of an earlier styling stay, so that one correction does not reshuffle them.
-        self._fonts: dict[tuple[str, bool], list[Typeface]] = defaultdict(list)
+        self._fonts: dict[tuple[str, ScriptGroup], list[Typeface]] = defaultdict(list)
         earlier = Counter(
-            (draft.cue.origin.role, is_square(draft.cue.text), face)
+            (draft.cue.origin.role, script_group(draft.cue.text), face)
             for group in groups
             for draft in group
             if draft.cue.origin and draft.cue.origin.role and (face := self._earlier(draft))
         )
-        for (role, square, face), _ in earlier.most_common():
-            self._fonts[role, square].append(face)
-        for role, square in sorted(self._members, key=lambda key: key[0] != QUIET):
-            if not self._fonts[role, square] and role not in pins:
-                self._fonts[role, square] = self._first_choice(role, square)
+        for (role, script, face), _ in earlier.most_common():
+            self._fonts[role, script].append(face)
+        for role, script in sorted(self._members, key=lambda key: key[0] != QUIET):
+            if not self._fonts[role, script] and role not in pins:
+                self._fonts[role, script] = self._first_choice(role, script)
 
     def font_for(self, group: list[Draft]) -> Typeface:
-        role, square = _key(group)
+        role, script = _key(group)
         text = _text(group)
         if pinned := self._pinned(role, group):
             return pinned
@@ -159,15 +161,15 @@ class _Palette:
         # Cues that had this font keep it though it lacks a character, since it may have been a pin.
         if own and own.draws(_text([d for d in group if self._unchanged(d) is not own])):
             return own
-        if not any(f.draws(text) for f in self._fonts[role, square]) and self._ill_served(
-            role, square, text
+        if not any(f.draws(text) for f in self._fonts[role, script]) and self._ill_served(
+            role, script, text
         ):
             role = QUIET
-        fonts = self._fonts[role, square]
+        fonts = self._fonts[role, script]
         # When no font draws it all, the rest is borrowed from another font, a character at a time.
         for wanted in (text, _letters(text), ""):
             face = next((f for f in fonts if f.draws(wanted)), None)
-            if face := face or next(iter(self._finalists(role, square, wanted)), None):
+            if face := face or next(iter(self._finalists(role, script, wanted)), None):
                 if face not in fonts:
                     fonts.append(face)
                 return face
@@ -180,7 +182,7 @@ class _Palette:
         if own := self._unchanged(draft):
             return own
         for wanted in (text, _letters(text), ""):
-            if found := self._pool.search(emotion, draft.cue.phrase, wanted, is_square(text)):
+            if found := self._pool.search(emotion, draft.cue.phrase, wanted, script_group(text)):
                 return next(iter(found))
         raise _no_fonts()
 
@@ -198,33 +200,33 @@ class _Palette:
         text = " ".join(draft.cue.text for draft in group)
         return pinned_font(self._pins.get(role, ()), text, self._pool)
 
-    def _ill_served(self, role: str, square: bool, text: str) -> bool:
+    def _ill_served(self, role: str, script: ScriptGroup, text: str) -> bool:
         """Whether the few fonts that draw `text` show nothing of the emotion, as with a ♪."""
         able, best = (
-            max(self._pool.search({role: 1.0}, None, wanted, square).values(), default=None)
+            max(self._pool.search({role: 1.0}, None, wanted, script).values(), default=None)
             for wanted in (text, _letters(text))
         )
         return able is not None and best is not None and able < best / 2
 
-    def _first_choice(self, role: str, square: bool) -> list[Typeface]:
+    def _first_choice(self, role: str, script: ScriptGroup) -> list[Typeface]:
         """Of the best few, one that needs no spare."""
-        finalists = self._finalists(role, square, "あ" if square else "")
-        everything = _text(self._members[role, square])
+        finalists = self._finalists(role, script, script.probe)
+        everything = _text(self._members[role, script])
         return sorted(finalists, key=lambda face: not face.draws(everything))[:1]
 
-    def _finalists(self, role: str, square: bool, text: str) -> list[Typeface]:
+    def _finalists(self, role: str, script: ScriptGroup, text: str) -> list[Typeface]:
         """The best few fonts that draw `text`, by their scores for the role's strongest cues."""
-        if not self._pool.search({role: 1.0}, None, text, square):
+        if not self._pool.search({role: 1.0}, None, text, script):
             return []
-        members = sorted(self._members[role, square], key=lambda d: -_emotion(d).get(role, 0))
+        members = sorted(self._members[role, script], key=lambda d: -_emotion(d).get(role, 0))
         phrases = [_QUIET_LOOK] if role == QUIET else [d.cue.phrase for d in members[:_VOTERS]]
         taken = self._taken(role)
         scores: defaultdict[Typeface, float] = defaultdict(float)
         for phrase in phrases:
-            found = self._pool.search({role: 1.0}, phrase or None, text, square, _SHORTLIST)
+            found = self._pool.search({role: 1.0}, phrase or None, text, script, _SHORTLIST)
             for face, score in found.items():
                 # The Latin letters of a Japanese font are an afterthought.
-                drawbacks = (face.font.id in taken) + (face.draws("あ") != square)
+                drawbacks = (face.font.id in taken) + (face.made_for != script)
                 scores[face] += score * face.legibility * _DRAWBACK**drawbacks
         best = sorted(scores, key=lambda face: -scores[face])[:_FINALISTS]
         fair = {face: scores[face] * _comfort(face, role) for face in best}
@@ -240,9 +242,9 @@ class _Palette:
 
 def _comfort(face: Typeface, role: str) -> float:
     """A wide font forces new breaks or smaller text, and a thin one tires in the long run."""
-    if face.square:
+    if face.script == CJK:
         return 1.0  # Japanese fonts are all as wide as each other, and slow to open.
-    return (0.85 if role == QUIET and face.growth else 1) / max(1.0, face.breadth / _WIDE) ** 3
+    return (0.85 if role == QUIET and face.growth else 1) / max(1.0, face.set_width / _WIDE) ** 3
 
 
 def _no_fonts() -> FontsearchError:

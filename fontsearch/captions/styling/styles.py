@@ -7,14 +7,14 @@ from typing import TypeVar
 from fontsearch import speech
 from fontsearch.captions.cue import Cue, checked, describe, probabilities
 from fontsearch.captions.look import Look
-from fontsearch.captions.pins import Pins, shortfalls
 from fontsearch.captions.styling.breaking import fitted_lines
 from fontsearch.captions.styling.corrections import Draft
 from fontsearch.captions.styling.palette import QUIET, choose_fonts, role_of
-from fontsearch.captions.styling.sentences import language_of
+from fontsearch.captions.styling.pins import Pins, shortfalls
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.languages import language_of
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseServerError, PhraseStage, Utterance
@@ -48,7 +48,7 @@ def style_cues(
     look = look or Look()
     pool = FontPool(index or Index.open(), embeddable=embeddable, method=method)
     copies = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
-    drafts = [Draft.of(cue, language_of(cue.text, lang)) for cue in copies if cue.lines]
+    drafts = [Draft.of(cue) for cue in copies if cue.lines]
     known = {*speech.EMOTIONS, *(name for cue in copies for name in cue.emotion or ())}
     pins = _pins(fonts or {}, pool, None if emotions else known)
     _feel(drafts, Path(audio) if audio else None, emotions, reporter)
@@ -58,7 +58,7 @@ def style_cues(
         reporter.note(message)
     styled = []
     for draft, face in zip(drafts, faces, strict=True):
-        lines = fitted_lines(draft.cue, face, look, draft.lang)
+        lines = fitted_lines(draft.cue, face, look, language_of(draft.cue.text, lang))
         too_many = most_lines is not None and len(lines) > most_lines
         styled.append(draft.finished(face, draft.cue.lines if too_many else lines))
     return styled
@@ -73,7 +73,7 @@ def _pins(fonts: Mapping[str, str | Sequence[str]], pool: FontPool, known: set[s
             choices = ", ".join(sorted(known))
             raise UsageError(f"font for {emotion!r}: no cue has that emotion; choose {choices}")
         for name in [names] if isinstance(names, str) else names:
-            pins.setdefault(role, []).append(pool.named(name, square=False))
+            pins.setdefault(role, []).append(pool.named(name))
     return pins
 
 

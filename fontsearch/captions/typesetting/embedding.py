@@ -13,6 +13,7 @@ from fontsearch.captions.look import ASCENT, DESCENT
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.opening import open_tables
 
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
@@ -46,24 +47,15 @@ def subsets(cues: Sequence[SetCue], *, web: bool = False) -> dict[Typeface, Subs
 
 
 def _subset(face: Typeface, text: str, web: bool) -> Subset:
-    # fontTools is slow to import, and JSON, SRT and PNG do without it.
-    from fontTools.ttLib import TTFont
-
     identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{face.growth}\n{text}"
     family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
     try:
-        with TTFont(
-            face.path,
-            fontNumber=face.file.face,
-            lazy=True,
-            recalcBBoxes=False,
-            recalcTimestamp=False,
-        ) as font:
+        with open_tables(face.path, face.file.face) as font:
             _cut(font, face, text)
             if face.growth and "glyf" in font:
                 _embolden(font, face.growth / face.scale * font["head"].unitsPerEm)
             _rename(font, face, family)
-            _level(font, face)
+            _set_vertical_metrics(font, face)
             font.flavor, font.flavorData = "woff2" if web else None, None
             saved = BytesIO()
             font.save(saved, reorderTables=False)
@@ -146,7 +138,7 @@ def _rename(font: "TTFont", face: Typeface, family: str) -> None:
         font["CFF "].cff.fontNames = [family]
 
 
-def _level(font: "TTFont", face: Typeface) -> None:
+def _set_vertical_metrics(font: "TTFont", face: Typeface) -> None:
     """Give the font the common line, and call it regular so that no player makes it bolder.
 
     ASS sizes a font by its line and not by its em, so one ASS size then suits every font.

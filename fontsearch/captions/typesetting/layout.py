@@ -1,19 +1,18 @@
 """Measure a cue in its font, as every output draws it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from fontsearch.captions.cue import Cue
+from fontsearch.captions.cue import Cue, composed
 from fontsearch.captions.look import LINE, Look
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.fontfiles.coverage import is_invisible
+from fontsearch.languages.scripts import CJK
 
 _MOST_AT_ONCE = 20
-_WITH_MARKS = re.compile(r".[\u0300-\u036f\u3099\u309a]+|[\u1100-\u11ff]+")
 
 
 class Run(NamedTuple):
@@ -67,9 +66,8 @@ def stacked(cues: Sequence[SetCue], look: Look) -> Iterator[SetCue]:
 
 
 def _runs(text: str, styles: str, face: Typeface, pool: FontPool) -> list[Run]:
-    # macOS saves が as か and a mark, which few fonts can put together.
-    text = _WITH_MARKS.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
-    if not face.square:
+    text = composed(text)
+    if face.script != CJK:
         text = re.sub(r"\s", " ", text)
     text = face.cased(text)
     if face.draws(text):
@@ -79,6 +77,6 @@ def _runs(text: str, styles: str, face: Typeface, pool: FontPool) -> list[Run]:
         if is_invisible(char) and not char.isspace() and faces:
             faces.append(faces[-1])
         else:
-            faces.append(face if face.draws(char) else pool.lender(char))
+            faces.append(face if face.draws(char) else pool.fallback(char))
     groups = groupby(zip(text, faces, strict=True), key=lambda pair: pair[1])
     return [Run("".join(char for char, _ in group), styles, key) for key, group in groups]

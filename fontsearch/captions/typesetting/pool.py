@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from fontsearch.captions.cue import Cue
-from fontsearch.captions.typesetting.typeface import Typeface, is_square
+from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import coverage, licences
 from fontsearch.indexing.sourcefiles import CATALOGUE
+from fontsearch.languages import script_group
+from fontsearch.languages.scripts import ALPHABETIC, ScriptGroup
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Filters, Index
 from fontsearch.search.names import style_named
@@ -20,16 +22,16 @@ class FontPool:
 
     def __init__(self, index: Index, *, embeddable: bool, method: str = "default") -> None:
         self._index, self._embeddable, self._method = index, embeddable, method
-        self._faces: dict[tuple[str, str, bool], Typeface] = {}
+        self._faces: dict[tuple[str, str, ScriptGroup], Typeface] = {}
         self._families: dict[str, Font] = {}
-        self._lenders: dict[str, Typeface] = {}
+        self._fallbacks: dict[str, Typeface] = {}
 
     def search(
         self,
         emotion: Mapping[str, float],
         phrase: str | None,
         text: str,
-        square: bool,
+        script: ScriptGroup,
         top: int = 1,
     ) -> dict[Typeface, float]:
         """Legible fonts that draw `text` and are free to use, best first, with their scores."""
@@ -41,9 +43,11 @@ class FontPool:
             min_legibility=LEAST_LEGIBILITY,
         )
         hits = self._index.search(emotion, phrase, top, self._method, filters)
-        return {self.face(hit.font, hit.file, square): hit.score for hit in hits if hit.file}
+        return {self.face(hit.font, hit.file, script): hit.score for hit in hits if hit.file}
 
-    def named(self, name: str, square: bool, style: str | None = None) -> Typeface:
+    def named(
+        self, name: str, script: ScriptGroup = ALPHABETIC, style: str | None = None
+    ) -> Typeface:
         """The font that a user asked for, in its plainest style unless the name or `style` says."""
         font = self._family(name)
         typed = style_named(font, name)
@@ -59,40 +63,40 @@ class FontPool:
                 f"{font.name}: its licence ({font.license or 'unknown'}) or its fsType does not "
                 "allow a copy inside this output; choose another font, or write MP4, MOV or PNG"
             )
-        return self.face(font, file, square)
+        return self.face(font, file, script)
 
     def of(self, cue: Cue) -> Typeface:
         """The font that a styled cue names."""
-        square = is_square(cue.text)
+        script = script_group(cue.text)
         if cue.origin and cue.origin.face:
             font_id, style = cue.origin.face
             try:
                 if self._family(font_id).name == cue.font:
-                    return self.named(font_id, square, style)
+                    return self.named(font_id, script, style)
             except FontsearchError:
                 pass  # The cue was styled with another index, in which the font had that id.
-        return self.named(cue.font or "", square)
+        return self.named(cue.font or "", script)
 
-    def lender(self, char: str) -> Typeface:
+    def fallback(self, char: str) -> Typeface:
         """A plain font for a character that the cue's own font lacks.
 
         It stands in even if it lacks it too, since the cue's font may have a watermark there.
         """
-        if char not in self._lenders:
-            known = (face for face in self._lenders.values() if face.draws(char))
+        if char not in self._fallbacks:
+            known = (face for face in self._fallbacks.values() if face.draws(char))
             found = (
                 face
                 for wanted in (char, "")
                 for pool in self._with_catalogue()
-                for face in pool.search({"neutral": 1}, None, wanted, is_square(char))
+                for face in pool.search({"neutral": 1}, None, wanted, script_group(char))
             )
-            self._lenders[char] = next(known, None) or next(found)
-        return self._lenders[char]
+            self._fallbacks[char] = next(known, None) or next(found)
+        return self._fallbacks[char]
 
-    def face(self, font: Font, file: FontFile, square: bool) -> Typeface:
-        key = font.id, file.style, square and coverage.draws(file.characters, "あ")
-        if key not in self._faces:
-            self._faces[key] = Typeface(font, file, key[2])
+    def face(self, font: Font, file: FontFile, script: ScriptGroup) -> Typeface:
+        script = script if coverage.draws(file.characters, script.probe) else ALPHABETIC
+        if (key := (font.id, file.style, script)) not in self._faces:
+            self._faces[key] = Typeface(font, file, script)
         return self._faces[key]
 
     def _with_catalogue(self) -> Iterator["FontPool"]:

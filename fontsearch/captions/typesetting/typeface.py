@@ -16,23 +16,15 @@ from fontsearch.captions.look import LINE
 from fontsearch.fontfiles import coverage
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.fontfiles.scripts import script_of, scripts_of
+from fontsearch.languages import script_group, script_groups
+from fontsearch.languages.scripts import ALPHABETIC, CJK, ScriptGroup
 from fontsearch.records import Font, FontFile
 
 _EM = 256
-_SQUARE_SCRIPT = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]")
-# An ordinary text font, in ems: the geometric mean of its cap height and x-height, and the
-# height of its kanji and kana.
-_LATIN_BODY, _SQUARE_BODY = 0.62, 0.84
 _HIGHEST_X = 0.8
-# The least width of a stroke, in units of the text size.
-_LATIN_STROKE, _SQUARE_STROKE, _MOST_GROWTH = 0.085, 0.076, 0.02
+_MOST_GROWTH = 0.02
 _SAMPLE = "The quick brown fox said that it was over, and then it went home."
 _SAMPLE_WIDTH = 0.46 * len(_SAMPLE)
-
-
-def is_square(text: str) -> bool:
-    """Whether the text is set in square characters, as Japanese is."""
-    return _SQUARE_SCRIPT.search(text) is not None
 
 
 def unwanted_features(text: str) -> list[str]:
@@ -41,14 +33,14 @@ def unwanted_features(text: str) -> list[str]:
 
 
 def _length(letters: list[str]) -> int:
-    return sum(1 + is_square(letter) for letter in letters)
+    return sum(1 + (script_group(letter) == CJK) for letter in letters)
 
 
 class Typeface:
-    """Lengths are in units of the text size. `square` sizes the font by its kanji and kana."""
+    """Lengths are in units of the text size. The font is sized by the letters of `script`."""
 
-    def __init__(self, font: Font, file: FontFile, square: bool) -> None:
-        self.font, self.file, self.square = font, file, square
+    def __init__(self, font: Font, file: FontFile, script: ScriptGroup) -> None:
+        self.font, self.file, self.script = font, file, script
         self.path = Path(file.path or "")
         self.legibility = file.look.legibility if file.look else 1.0
         self._drawn: set[str] = set()
@@ -93,9 +85,13 @@ class Typeface:
         return _length(foreign) / max(_length(letters), 1)
 
     @cached_property
+    def made_for(self) -> ScriptGroup:
+        return next((each for each in script_groups() if self.draws(each.probe)), ALPHABETIC)
+
+    @cached_property
     def _scripts(self) -> list[str]:
         # A display font may have the kana and few kanji, or none.
-        return scripts_of(self.file.characters) + ["japanese"] * self.draws("あ")
+        return scripts_of(self.file.characters) + list(map(script_of, self.made_for.probe))
 
     @cached_property
     def _measured(self) -> FreeTypeFont:
@@ -110,8 +106,8 @@ class Typeface:
     @cached_property
     def scale(self) -> float:
         """The em at which this font looks as large as an ordinary one."""
-        if self.square and (squares := self._heights("国本語東あなすを")):
-            return min(max(_SQUARE_BODY / median(map(sum, squares)), 0.8), 1.3)
+        if heights := self._heights(self.script.height_sample):
+            return min(max(self.script.height / median(map(sum, heights)), 0.8), 1.3)
         capitals, small = self._heights("EHLMNT"), self._heights("acemnorsuxz")
         if not capitals or not small:
             return 1.0
@@ -119,24 +115,24 @@ class Typeface:
         # A line of capitals has no ascenders, so it needs more height to look as large.
         body = math.sqrt(cap_height * min(x_height, _HIGHEST_X * cap_height))
         # At one height, narrow letters look smaller than wide ones.
-        ordinary = _SAMPLE_WIDTH * body / _LATIN_BODY
+        ordinary = _SAMPLE_WIDTH * body / ALPHABETIC.height
         body *= min(
             max((self._measured.getlength(self.cased(_SAMPLE)) / _EM / ordinary) ** 0.3, 0.89), 1.06
         )
         # A script with a tiny x-height may not grow until its loops tangle with the next line.
         tops, bottoms = zip(*self._heights("bdhklgpyTHEax"), strict=True)
-        return min(_LATIN_BODY / body, 1.15 * LINE / (max(tops) + max(bottoms)))
+        return min(ALPHABETIC.height / body, 1.15 * LINE / (max(tops) + max(bottoms)))
 
     @cached_property
     def growth(self) -> float:
         """How much to add to each side of strokes that would drown in their outline."""
-        ink = self._ink("あす" if self.square else self.cased("on"))
+        ink = self._ink(self.cased(self.script.stroke_sample))
         left, top, right, bottom = ink.getbbox() or (0, 0, 0, 0)
         ink = ink.crop((left - 1, top - 1, right + 1, bottom + 1))
         area, core = (ImageStat.Stat(each).sum[0] for each in (ink, ink.filter(MinFilter(3))))
         # What one pixel's erosion takes away is the length of both edges of every stroke.
         stroke = 2 * area / max(area - core, 1) / _EM * self.scale
-        wanted = _SQUARE_STROKE if self.square else _LATIN_STROKE
+        wanted = self.script.stroke
         return min((wanted - stroke) / 2, _MOST_GROWTH) if stroke < 0.93 * wanted else 0.0
 
     def _ink(self, text: str) -> Image.Image:
@@ -150,7 +146,7 @@ class Typeface:
         ink = self._ink("\\")
         left, top, right, bottom = ink.getbbox() or (0, 0, 0, 0)
         corner = right - (right - left) // 4, top, right, top + (bottom - top) // 4
-        return self.draws("あ") and ink.crop(corner).getbbox() is not None
+        return self.made_for == CJK and ink.crop(corner).getbbox() is not None
 
     def width(self, text: str) -> float:
         """The sum of advances. Kerning is left out, which errs on the safe side."""
@@ -167,6 +163,6 @@ class Typeface:
         return self._measured.getlength(char) / _EM * self.scale
 
     @cached_property
-    def breadth(self) -> float:
+    def set_width(self) -> float:
         """How much room its text takes, where an ordinary font takes 1."""
-        return self.scale if self.square else self.width(_SAMPLE) / _SAMPLE_WIDTH
+        return self.scale if self.script == CJK else self.width(_SAMPLE) / _SAMPLE_WIDTH

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fontsearch.captions.cue import describe
 from fontsearch.captions.styling.corrections import Draft
 from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.captions.typesetting.typeface import Typeface, is_square
+from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.languages import script_group
 
 _MOST_FOREIGN = 0.5
 _MOST_LISTED = 12
@@ -17,15 +18,15 @@ Pins = Mapping[str, Sequence[Typeface]]
 
 def pinned_font(pins: Sequence[Typeface], text: str, pool: FontPool) -> Typeface | None:
     """The pin that suits the text best. One gives way only to text that is in another script."""
-    square = is_square(text)
+    script = script_group(text)
     able = [pin for pin in pins if pin.foreign_share(text) <= _MOST_FOREIGN]
 
     def misfit(pin: Typeface) -> tuple[float, bool, int]:
         lacking = sum(map(str.isalnum, pin.lacks(text)))
-        return pin.foreign_share(text), pin.draws("あ") != square, lacking
+        return pin.foreign_share(text), pin.made_for != script, lacking
 
     best = min(able, key=misfit, default=None)
-    return best and pool.face(best.font, best.file, square)
+    return best and pool.face(best.font, best.file, script)
 
 
 def shortfalls(

@@ -1,4 +1,4 @@
-"""Cut Japanese into phrases (bunsetsu) without a dictionary.
+"""Cut Japanese into bunsetsu, a content word with its particles, without a dictionary.
 
 A linear model rates each place from the runs of characters around it. Its weights are integers,
 so a rating never depends on how much text is rated at once.
@@ -10,18 +10,18 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from fontsearch.linebreak.language import text_width
-from fontsearch.linebreak.model import FORMAT, REMEDY
-from fontsearch.linebreak.units import NO_BREAK_SPACES, Delivery, Unit, joined, may_break, runs
+from fontsearch.languages.scripts import full_widths
+from fontsearch.languages.units import NO_BREAK_SPACES, Delivery, Unit, joined, may_break, runs
 from fontsearch.packs import Pack
 from fontsearch.storage import bundled
 
 BEHIND, AHEAD = 5, 3
 BITS = 19
 SCALE = 32
-"""A rating is log odds times this, and a phrase starts where it is positive."""
-KIND, FILE = "phrase model", "linebreak-phrases.pack"
+"""A rating is log odds times this, and a bunsetsu starts where it is positive."""
+KIND, FILE, FORMAT = "phrase model", "linebreak-phrases.pack", 1
 
+# The classes of character below are part of the trained model, so they follow no Unicode version.
 # Which of the eight characters a feature reads: c the character itself, s only its script.
 _FEATURES = """
     ........ ..c..... ...c.... ....c... .....c.. ......c. .......c ..cc.... ...cc... ....cc..
@@ -61,18 +61,18 @@ def features(text: str) -> NDArray[np.uint64]:
 
 @cache
 def bundled_weights() -> NDArray[np.int8]:
-    return Pack(bundled(FILE), KIND, FORMAT, REMEDY)["weights"]
+    return Pack(bundled(FILE), KIND, FORMAT, "install fontsearch again")["weights"]
 
 
-class Phrases:
-    """A splitter for Japanese. A phrase wider than the line is cut at its least bad place."""
+class Bunsetsu:
+    """A splitter for Japanese. A bunsetsu wider than the line is cut at its least bad place."""
 
     def __init__(self, width: float) -> None:
         self._width = width
         self._context = " " * BEHIND
         self._gap = ""
         self._waiting: list[Unit] = []  # Single characters, short of context to be rated.
-        self._phrase: list[Unit] = []
+        self._current: list[Unit] = []
         self._used = 0.0
         self._places: list[tuple[int, int]] = []  # Rating and position of possible cuts.
 
@@ -89,7 +89,7 @@ class Phrases:
         return self._rate("")
 
     def finish(self) -> list[Unit]:
-        return self._rate(" " * (AHEAD - 1)) + self._cut(len(self._phrase))
+        return self._rate(" " * (AHEAD - 1)) + self._cut(len(self._current))
 
     def _rate(self, padding: str) -> list[Unit]:
         text = self._context + "".join([char.text for char in self._waiting]) + padding
@@ -102,28 +102,28 @@ class Phrases:
 
     def _extend(self, char: Unit, rating: int) -> list[Unit]:
         units = []
-        if self._phrase:
-            last = self._phrase[-1]
+        if self._current:
+            last = self._current[-1]
             if may_break(last.text, char.text, bool(char.gap)):
                 rating += _hint(last, char)
                 if rating > 0 or self._used > self._width:
-                    units = self._cut(len(self._phrase))
+                    units = self._cut(len(self._current))
                 else:
-                    self._places.append((rating, len(self._phrase)))
+                    self._places.append((rating, len(self._current)))
             if char.gap not in _KEPT_GAPS:
                 # A line end in the input separates Latin words, and nothing else.
                 latin = last.text.isascii() and char.text.isascii()
                 char.gap = " " if char.gap != "\n" or latin else ""
-        self._used += text_width(char.gap * bool(self._phrase) + char.text, "ja")
-        self._phrase.append(char)
+        self._used += full_widths(char.gap * bool(self._current) + char.text)
+        self._current.append(char)
         while self._used > self._width and self._places:
             units += self._cut(max(self._places)[1])
         return units
 
     def _cut(self, count: int) -> list[Unit]:
-        done, self._phrase = self._phrase[:count], self._phrase[count:]
+        done, self._current = self._current[:count], self._current[count:]
         self._places = [(rating, at - count) for rating, at in self._places if at > count]
-        self._used = text_width(joined(self._phrase), "ja")
+        self._used = full_widths(joined(self._current))
         if not done:
             return []
         delivery = done[-1].delivery._replace(pause=done[0].delivery.pause)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import SGDClassifier
 
-from fontsearch.linebreak.phrases import AHEAD, BEHIND, BITS, SCALE, features
+from fontsearch.languages.bunsetsu import AHEAD, BEHIND, BITS, SCALE, features
 from training.linebreak.corpus import bare, offsets
 from training.linebreak.japanese import (
     dictionary_phrases,
@@ -27,7 +27,7 @@ def _examples(phrases: list[str]) -> tuple[NDArray[np.uint64], NDArray[np.bool_]
     return features(" " * BEHIND + text + " " * (AHEAD - 1)).astype(np.int32), starts[:-1]
 
 
-def fit_phrases(data: Path, seed: int) -> NDArray[np.int8]:
+def fit_bunsetsu(data: Path, seed: int) -> NDArray[np.int8]:
     written = [text for sentence in read_wikipedia(data) for text, _ in sentence]
     scripts = [line for talk in read_model_labelled() for line in talk.lines]
     spoken = [line for talk in read_spoken(data) for line in talk.lines]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 from unicodedata import category
 
+from fontsearch.languages.scripts import BREAKABLE, compiled
+
 NO_BREAK_SPACES = frozenset("\xa0\u2007\u202f")
 NO_START = frozenset(
     "、。，．・：；？！‼⁇⁈⁉゛゜ヽヾゝゞ々〻ー〜～゠‐–—―…‥）〕］｝〉》」』】〙〗〟｠’”»％℃°"
@@ -13,9 +15,6 @@ NO_START = frozenset(
 )
 NO_END = frozenset("（〔［｛〈《「『【〘〖〝｟‘“«｢([{￥＄¥$£€＃")
 _RUNS = re.compile(r"(\s+)")
-_UNSPACED = re.compile(
-    r"[、-ヿ㐀-鿿豈-﫿！（），：；？｡-ﾟ\U0001f300-\U0001faff\U00020000-\U0003ffff]"
-)
 _JOINERS = "\u200d\u2060"
 
 
@@ -66,7 +65,7 @@ def may_break(before: str, after: str, spaced: bool = False) -> bool:
         return True
     if before in _JOINERS or after in _JOINERS or category(after) in ("Mn", "Mc", "Me", "Sk", "Cf"):
         return False
-    return bool(_UNSPACED.match(before) or _UNSPACED.match(after))
+    return compiled(BREAKABLE).search(before + after) is not None
 
 
 class Words:
