@@ -1,10 +1,14 @@
 """Options that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fontsearch.search.filters import FILTERS, from_parameters, parameter
 from fontsearch.textfiles import check_encoding
 
 if TYPE_CHECKING:
@@ -25,6 +29,26 @@ Encoding = Annotated[
         help="The input's encoding, such as windows-1250. By default it is detected.",
     ),
 ]
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each filter, in the place of its `filters` parameter."""
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        filters = from_parameters({name: given.pop(name) for name in FILTERS})
+        command(filters=filters, **given)
+
+    def option(name: str, like: inspect.Parameter) -> inspect.Parameter:
+        kind, default = parameter(name)
+        described = typer.Option(f"--{name.replace('_', '-')}", help=FILTERS[name].help)
+        return like.replace(name=name, default=default, annotation=Annotated[kind, described])
+
+    parameters: list[inspect.Parameter] = []
+    for each in inspect.signature(command).parameters.values():
+        parameters += [option(name, each) for name in FILTERS] if each.name == "filters" else [each]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    return run
 
 
 def open_index(path: Path | None) -> "Index":

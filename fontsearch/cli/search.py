@@ -1,13 +1,17 @@
 """The commands that read an index: query, similar, tags and show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fontsearch.cli.console import note, print_json, print_table
-from fontsearch.cli.options import IndexOption, Json, Overwrite, open_index
+from fontsearch.cli.options import IndexOption, Json, Overwrite, open_index, with_filters
+from fontsearch.cli.reporter import TerminalReporter
+from fontsearch.search.filters import NO_FILTERS, Filters
+from fontsearch.search.queries import normalised
 
 if TYPE_CHECKING:
     from fontsearch.records import Font
@@ -17,17 +21,13 @@ commands = typer.Typer()
 
 Top = Annotated[int, typer.Option(metavar="N", help="How many to list.")]
 FontName = Annotated[str, typer.Argument(metavar="FONT", help="A name or an id.")]
-Text = Annotated[str | None, typer.Option(help="Keep fonts that draw this; the preview sets it.")]
-Style = Annotated[list[str] | None, typer.Option(help="Keep fonts with this tag, such as serif.")]
-Script = Annotated[str | None, typer.Option(help="Keep fonts with this script, such as greek.")]
-Commercial = Annotated[
-    bool, typer.Option("--commercial", help="Keep fonts known to allow commercial use.")
+Preview = Annotated[
+    Path | None, typer.Option(metavar="FILE.png", help="Draw the results, in --text.")
 ]
-OnDisk = Annotated[bool, typer.Option("--on-disk", help="Keep fonts whose files are here.")]
-Preview = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the results.")]
 
 
 @commands.command()
+@with_filters
 def query(
     emotion: Annotated[
         list[str] | None, typer.Option(help="Words with weights: happy=0.7,sad=0.3")
@@ -35,11 +35,7 @@ def query(
     phrase: Annotated[str | None, typer.Option(help="A subject or a description.")] = None,
     top: Top = 10,
     method: Annotated[str, typer.Option(metavar="default|paper", help="How to score.")] = "default",
-    text: Text = None,
-    style: Style = None,
-    script: Script = None,
-    commercial: Commercial = False,
-    on_disk: OnDisk = False,
+    filters: Filters = NO_FILTERS,
     preview: Preview = None,
     overwrite: Overwrite = False,
     download: Annotated[
@@ -49,58 +45,38 @@ def query(
     json: Json = False,
 ) -> None:
     """Find fonts by emotion and phrase."""
-    from fontsearch.search import Filters
-    from fontsearch.search.queries import normalised
-
     _check_preview(preview, top, overwrite)
     shares = normalised(",".join(emotion) if emotion else None)
     opened = open_index(index)
-    hits = opened.search(
-        shares,
-        phrase,
-        top,
-        method,
-        Filters(text, ",".join(style or []) or None, script, commercial, on_disk),
-    )
+    search = partial(opened.search, shares, phrase, method=method, filters=filters)
+    hits, fetched = _download(search, top, filters.text) if download else (search(top), True)
     if unknown := opened.unknown_words(phrase or ""):
         note(f"unknown words, ignored: {', '.join(unknown)}")
-    if on_disk and (lost := [hit for hit in hits if not hit.path]):
-        note(f"files are gone, so index them again: {', '.join(hit.font.name for hit in lost)}")
-        hits = [hit for hit in hits if hit not in lost]
     if method == "paper" and index is None and len(hits) < top:
         note("the paper's method ranks only fonts with a site's or a table's tags, if any has them")
-    fetched = _download(hits, text) if download else True
     parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
-    _present(
-        hits, json, preview, " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)]), text, overwrite
-    )
+    title = " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)])
+    _present(hits, json, preview, title, filters.text, overwrite)
     if not fetched:
         raise typer.Exit(1)
 
 
 @commands.command()
+@with_filters
 def similar(
     font: FontName,
     top: Top = 10,
-    text: Text = None,
-    style: Style = None,
-    script: Script = None,
-    commercial: Commercial = False,
-    on_disk: OnDisk = False,
+    filters: Filters = NO_FILTERS,
     preview: Preview = None,
     overwrite: Overwrite = False,
     index: IndexOption = None,
     json: Json = False,
 ) -> None:
     """Find the fonts most like a font."""
-    from fontsearch.search import Filters
-
     _check_preview(preview, top, overwrite)
     opened = open_index(index)
-    hits = opened.similar(
-        font, top, Filters(text, ",".join(style or []) or None, script, commercial, on_disk)
-    )
-    _present(hits, json, preview, f"More like {opened.find(font).name}", text, overwrite)
+    hits = opened.similar(font, top, filters)
+    _present(hits, json, preview, f"More like {opened.find(font).name}", filters.text, overwrite)
 
 
 @commands.command()
@@ -159,20 +135,32 @@ def _check_preview(preview: Path | None, top: int, overwrite: bool) -> None:
         check_preview(preview, top, overwrite)
 
 
-def _download(hits: "list[Hit]", text: str | None) -> bool:
-    """Fetch what is not on disk, and drop any font that turns out not to draw `text`."""
-    from fontsearch.cli.download import download_fonts
+def _download(
+    search: "Callable[[int], list[Hit]]", top: int, text: str | None
+) -> "tuple[list[Hit], bool]":
+    """The results, and whether all arrived. One that cannot draw `text` gives way to the next."""
     from fontsearch.fontfiles.coverage import draws
+    from fontsearch.indexing.library import download_fonts
 
-    wanted = [hit.font for hit in hits if not hit.path]
-    arrived = {font.id: font for font in download_fonts(wanted) if font not in wanted}
-    for hit in hits[:]:
-        if hit.font.id in arrived:
-            hit.refresh(arrived[hit.font.id])
-            if text and hit.file and hit.file.path and not draws(hit.file.characters, text):
-                note(f"{hit.font.name}: turns out not to draw the text; left out")
-                hits.remove(hit)
-    return len(arrived) == len(wanted)
+    kept: list[Hit] = []
+    seen: set[str] = set()
+    complete = True
+    while short := top - len(kept):
+        hits = [hit for hit in search(len(seen) + short) if hit.font.id not in seen][:short]
+        if not hits:
+            break
+        seen.update(hit.font.id for hit in hits)
+        wanted = [hit.font for hit in hits if not hit.path]
+        arrived = download_fonts(wanted, lambda error: note(f"error: {error}"), TerminalReporter())
+        complete &= len(arrived) == len(wanted)
+        for hit in hits:
+            if hit.font.id in arrived:
+                hit.refresh(arrived[hit.font.id])
+                if text and hit.file and not draws(hit.file.characters, text):
+                    note(f"{hit.font.name}: turns out not to draw the text; left out")
+                    continue
+            kept.append(hit)
+    return kept, complete
 
 
 def _present(

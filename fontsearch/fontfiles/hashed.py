@@ -1,6 +1,7 @@
 """Tell font files by their first bytes, and keep them under names made from their content."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from fontsearch import storage
@@ -37,3 +38,12 @@ def store_font(data: bytes, folder: Path) -> Path:
     if not holds(path, data):
         storage.write_bytes(path, data)
     return path
+
+
+def suffix_at(path: Path) -> str | None:
+    """`suffix_of` the file there. None if there is none that can be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as opened:
+                return suffix_of(opened.read(4))
+    return None

@@ -36,12 +36,13 @@ def facet_arrays(entries: list[Entry]) -> Arrays:
 def _flags(entry: Entry) -> int:
     font, file = entry.font, entry.file
     embeddable = font.license and allows_embedding(font.license, file.fs_type if file else 0)
-    return (
-        index_format.ON_DISK * bool(file and file.path)
-        | index_format.COMMERCIAL * (font.commercial is True)
-        | index_format.NOT_FORBIDDEN * (font.commercial is not False)
-        | index_format.EMBEDDABLE * bool(embeddable)
-    )
+    holds = {
+        "on_disk": file and file.path,
+        "commercial": font.commercial is True,
+        "not_forbidden": font.commercial is not False,
+        "embeddable": embeddable,
+    }
+    return sum(bit for name, bit in index_format.FLAGS.items() if holds[name])
 
 
 def _styles(entry: Entry) -> set[str]:

@@ -20,7 +20,7 @@ READ_CACHE = "read-cache.jsonl"
 CRAWL_FILE = "fonts.jsonl"
 CODE_POINT_BITS = 21
 
-ON_DISK, COMMERCIAL, NOT_FORBIDDEN, EMBEDDABLE = 1, 2, 4, 8
+FLAGS = {"on_disk": 1, "commercial": 2, "not_forbidden": 4, "embeddable": 8}
 """The bits of an entry's flags. An entry is one style of one family, and is what gets ranked."""
 
 

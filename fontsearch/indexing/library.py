@@ -6,7 +6,7 @@ Each source is a file of records. The index is made from them, and can always be
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from itertools import chain, count
@@ -17,6 +17,7 @@ import msgspec
 
 from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.hashed import suffix_at
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.build import (
@@ -89,8 +90,46 @@ def add_sources(
     return tally
 
 
-def keep_downloads(fonts: Sequence[Font], reporter: Reporter = LOGGED) -> None:
-    """Record fonts whose files were just stored in the library's fonts folder."""
+def download_fonts(
+    fonts: Sequence[Font],
+    on_error: Callable[[FontsearchError], None],
+    reporter: Reporter = LOGGED,
+    out: Path | None = None,
+    overwrite: bool = False,
+) -> dict[str, Font]:
+    """Fetch fonts into the library, or with their licences into `out`. Gives those here, by id."""
+    from fontsearch.fontfiles import fetch
+
+    here: dict[str, Font] = {}
+    fetched: list[Font] = []
+    try:
+        for font in fonts:
+            try:
+                if out:
+                    font = fetch.hand_over(font, out, reporter.note, overwrite)
+                elif not _is_whole(font):
+                    with copies.noting():
+                        fetched.append(font := fetch.download(font, copies.folder(), reporter.note))
+                here[font.id] = font
+            except FontsearchError as error:
+                on_error(error)
+    finally:
+        if fetched:
+            here |= {font.id: font for font in _keep_downloads(fetched, reporter)}
+    return here
+
+
+def _is_whole(font: Font) -> bool:
+    """Whether there is nothing to fetch. Bundled copies may be cut down, so they do not count."""
+    paths = [Path(file.path or "") for file in font.files]
+    return any(map(suffix_at, paths)) and all(
+        not file.url or (suffix_at(path) and not path.is_relative_to(storage.bundled("")))
+        for file, path in zip(font.files, paths, strict=True)
+    )
+
+
+def _keep_downloads(fonts: Sequence[Font], reporter: Reporter) -> list[Font]:
+    """Record fonts whose files were just stored in the library, with their looks."""
     with _changing() as files:
         sources = sourcefiles.read_sources(files)
         earlier = [font for each in sources if each.location == DOWNLOADS for font in each.fonts]
@@ -98,6 +137,7 @@ def keep_downloads(fonts: Sequence[Font], reporter: Reporter = LOGGED) -> None:
             seen = with_looks(list(fonts), storage.home(), reporter)
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
         _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
+    return seen
 
 
 def remove_source(name: str) -> str:

@@ -11,14 +11,15 @@ from fontsearch.errors import UsageError
 from fontsearch.indexing.index_format import export_record
 from fontsearch.records import Font
 from fontsearch.search.default import DefaultScorer
-from fontsearch.search.filtering import Sieve
+from fontsearch.search.facets import Facets
+from fontsearch.search.filters import NO_FILTERS, Filters
 from fontsearch.search.hits import Hit, TagScore, TagUse
 from fontsearch.search.impressions import Impressions
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.names import Names
 from fontsearch.search.paper import Asked, PaperScorer
-from fontsearch.search.queries import Filters, Query, check_length, normalised
+from fontsearch.search.queries import Query, check_length, normalised
 from fontsearch.search.ranking import Allowed, Ranker
 from fontsearch.search.tagtable import MOST_PAIRS, MOST_ROWS, Scores
 from fontsearch.search.variety import VARIED_PLACES, Designs, arrange
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 
 METHODS = ("default", "paper")
 MOST_THREADS = 4
-NO_FILTERS = Filters()
 
 
 class Index:
@@ -37,7 +37,7 @@ class Index:
         self._store = store
         self.vectors = Vectors.from_pack(store.pack) if store.about.own_vectors else Vectors.open()
         self._meanings = Meanings(store.pack, self.vectors)
-        self._sieve = Sieve(store.pack)
+        self.facets = Facets(store)
         self._columns = store.about.tags + store.about.words
         self._one_style_each = len(store.families) == len(store)
         self._table = cache(partial(Ranker, store.pack))
@@ -62,11 +62,11 @@ class Index:
 
     @property
     def styles(self) -> list[str]:
-        return self._sieve.names("styles")
+        return self.facets.names("styles")
 
     @property
     def scripts(self) -> list[str]:
-        return self._sieve.names("scripts")
+        return self.facets.names("scripts")
 
     def find(self, name: str, to_download: bool = False) -> Font:
         """The font with this name or id: of namesakes, the one on disk or the one to download."""
@@ -133,8 +133,8 @@ class Index:
     def similar(self, name: str, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
         """The fonts most like this one. Scores are cosines, and tags are those they share."""
         _check_top(top)
-        family, allowed = self._names.find(name), self._allowed(filters)
-        return self._neighbours.fonts(family, top, allowed, self._designs)
+        nearest = partial(self._neighbours.fonts, self._names.find(name), top)
+        return self.facets.filtered(filters, lambda allowed: [nearest(allowed, self._designs)])[0]
 
     def tags(self, word: str | None = None, top: int | None = None) -> list[TagUse]:
         """The ten tags nearest to `word`; with no word, every tag, most used first."""
@@ -181,15 +181,16 @@ class Index:
         )
         return scorer, table, self._designs
 
-    def _allowed(self, filters: Filters) -> Allowed | None:
-        return None if filters == NO_FILTERS else self._sieve.allowed(filters)
-
     def _search(
         self, queries: Sequence[Asked], top: int, method: str, filters: Filters
     ) -> list[list[Hit]]:
+        return self.facets.filtered(filters, partial(self._rank, queries, top, method))
+
+    def _rank(
+        self, queries: Sequence[Asked], top: int, method: str, allowed: Allowed | None
+    ) -> list[list[Hit]]:
         _check_top(top)
         scorer, table, designs = self._method(method)
-        allowed = self._allowed(filters)
         scores, factors = scorer.score(queries)
         store, plain = self._store, self._one_style_each and not designs
         depth = top if plain else max(top, VARIED_PLACES) * 2

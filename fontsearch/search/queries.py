@@ -22,25 +22,6 @@ class Query(NamedTuple):
     phrase: str | None = None
 
 
-class Filters(NamedTuple):
-    """Which fonts may be returned."""
-
-    text: str | None = None
-    """They must draw all of it."""
-    style: str | None = None
-    """A tag that they must have, such as serif; or several, with commas between."""
-    script: str | None = None
-    commercial: bool = False
-    """Known to allow commercial use."""
-    on_disk: bool = False
-    not_forbidden: bool = False
-    """Not known to forbid commercial use."""
-    embeddable: bool = False
-    """Known to allow a subset to travel inside another file."""
-    min_legibility: float = 0.0
-    """From 0 to 1. Above 0, only fonts whose letters were seen can pass."""
-
-
 def parse_emotion(text: str) -> dict[str, float]:
     """Read "happy=0.7,sad=0.3". A word with no weight has the weight 1."""
     check_length("emotion", text)
@@ -88,6 +69,6 @@ def _check_weight(word: str, weight: float) -> None:
         raise UsageError(f"emotion {word!r}: its weight is {weight!r}; give a number from 0 up")
 
 
-def check_length(name: str, text: str) -> None:
-    if len(text) > TEXT_LIMIT:
-        raise UsageError(f"{name}: is over the limit of {TEXT_LIMIT:,} characters; shorten it")
+def check_length(name: str, text: str, limit: int = TEXT_LIMIT) -> None:
+    if len(text) > limit:
+        raise UsageError(f"{name}: is over the limit of {limit:,} characters; shorten it")

@@ -13,7 +13,7 @@ from PIL.ImageFont import Layout
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.coverage import from_ranges, is_invisible
-from fontsearch.fontfiles.hashed import suffix_of
+from fontsearch.fontfiles.hashed import suffix_at, suffix_of
 from fontsearch.fontfiles.opening import open_face, rewritten
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
@@ -47,15 +47,10 @@ def face_of(font: Font, file: FontFile | None) -> Face:
 
 def _look_at(file: FontFile) -> tuple[str, str] | None:
     """The extension that it is served with and a mark of its version, if it is a font on disk."""
-    if not file.path or not (path := Path(file.path)).is_file():
+    if not (suffix := suffix_at(path := Path(file.path or ""))):
         return None
-    try:
-        with path.open("rb") as opened:
-            suffix = suffix_of(opened.read(4))
-        version = zlib.crc32(ascii([file.path, file.face, path.stat().st_mtime_ns]).encode())
-    except OSError:
-        return None
-    return (suffix.replace(".ttc", ".ttf"), f"{version:08x}") if suffix else None
+    version = zlib.crc32(ascii([file.path, file.face, path.stat().st_mtime_ns]).encode())
+    return suffix.replace(".ttc", ".ttf"), f"{version:08x}"
 
 
 def _file_name(font: Font, file: FontFile, suffix: str) -> str:

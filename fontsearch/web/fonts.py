@@ -1,85 +1,38 @@
 """The endpoints that find, describe, hand over and download fonts."""
 
-import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
-from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.routing import APIRoute
+from fastapi import APIRouter, HTTPException, Query, Response
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing import index_format
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Hit
+from fontsearch.search.filters import FILTERS
 from fontsearch.web import schemas
 from fontsearch.web.faces import face_of, font_response
-from fontsearch.web.live import Current, Edition, current_edition
-
-KEPT_ANSWERS, LARGEST_KEPT = 1024, 16_384
-KEPT_SECONDS = 5
-"""An answer says which files are on disk, and that can change while the index does not."""
+from fontsearch.web.live import Current, Edition
 
 router = APIRouter(tags=["Fonts"])
-
-_SEARCH_PARAMETERS = [
-    {"name": name, "in": "query", "description": schema["description"], "schema": schema}
-    for name, schema in schemas.Search.model_json_schema()["properties"].items()
-]
 
 
 def _json(value: object) -> Response:
     return Response(storage.json_bytes(value), media_type="application/json")
 
 
-class _BareRoute(APIRoute):
-    """Described as any other, but its endpoint reads the request itself, in far less time."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        return self.endpoint
-
-
-async def search(request: Request) -> Response:
+@router.get("/api/search", response_model=schemas.Results)
+def search(edition: Current, asked: Annotated[schemas.Search, Query()]) -> Response:
     """Find fonts by emotion and phrase, as `fontsearch query --json` does."""
-    edition, query = await current_edition(request), request.scope["query_string"]
-    key = query, time.monotonic() // KEPT_SECONDS
-    if (answer := edition.answers.get(key)) is None:
-        asked = _parse_search(query)
-        hits = await edition.batcher.search(
-            {
-                "emotion": asked.emotion.strip() or None,
-                "phrase": asked.phrase,
-                "top": asked.top,
-                "method": asked.method,
-                "filters": asked.filters(),
-            }
-        )
-        results = _results(edition, hits, asked.faces)
-        if asked.faces:
-            results["ignored"] = edition.index.unknown_words(asked.phrase)
-        answer = storage.json_bytes(results)
-        if not asked.faces and len(query) + len(answer) <= LARGEST_KEPT:
-            if len(edition.answers) >= KEPT_ANSWERS:
-                edition.answers.clear()
-            edition.answers[key] = answer
-    return Response(answer, media_type="application/json")
-
-
-router.add_api_route(
-    "/api/search",
-    search,
-    response_model=schemas.Results,
-    openapi_extra={"parameters": _SEARCH_PARAMETERS},
-    route_class_override=_BareRoute,
-)
-
-
-def _parse_search(query: bytes) -> schemas.Search:
-    """Several `emotion`s add up, as on the command line."""
-    pairs = parse_qsl(query.decode(errors="replace"))
-    emotion = ",".join(value for name, value in pairs if name == "emotion")
-    return schemas.Search.model_validate(dict(pairs, emotion=emotion))
+    emotion = ",".join(filter(str.strip, asked.emotion))
+    hits = edition.index.search(
+        emotion or None, asked.phrase, asked.top, asked.method, asked.filters()
+    )
+    results = _results(edition, hits, asked.faces)
+    if asked.faces:
+        results["ignored"] = edition.index.unknown_words(asked.phrase)
+    return _json(results)
 
 
 def _results(edition: Edition, hits: Sequence[Hit], faces: bool) -> dict[str, Any]:
@@ -127,28 +80,34 @@ def file(edition: Current, asked: Annotated[schemas.OneFile, Query()]) -> Respon
 @router.post("/api/download", response_model=schemas.Details)
 def download(edition: Current, asked: Annotated[schemas.OneFont, Query()]) -> Response:
     """Fetch a font into the library, from the addresses that the index holds for it."""
-    from fontsearch.fontfiles import fetch
-    from fontsearch.indexing import copies
-    from fontsearch.indexing.library import keep_downloads
+    from fontsearch.indexing.library import download_fonts
 
     wanted = edition.find(asked.font)
-    try:
-        with copies.noting():
-            arrived = fetch.download(wanted, copies.folder())
-    except FontsearchError as error:
+
+    def refuse(error: FontsearchError) -> None:
         has_address = any(each.url for each in wanted.files)
         raise HTTPException(502 if has_address else 404, str(error)) from error
-    keep_downloads([arrived])
-    edition.downloads[wanted.id] = arrived
-    edition.answers = {}
-    return _details(edition, arrived)
+
+    edition.downloads |= download_fonts([wanted], refuse)
+    return _details(edition, edition.downloads[wanted.id])
 
 
 @router.get("/api/index")
 def summary(edition: Current) -> schemas.Summary:
     """The size of the index, and what its filters can take."""
     index = edition.index
-    return schemas.Summary(fonts=len(index), styles=index.styles, scripts=index.scripts)
+    controls = [
+        schemas.Control(
+            name=name,
+            label=each.label,
+            choices=each.choices(index.facets) if each.choices else None,
+        )
+        for name, each in FILTERS.items()
+        if each.label
+    ]
+    return schemas.Summary(
+        fonts=len(index), styles=index.styles, scripts=index.scripts, filters=controls
+    )
 
 
 @router.get("/api/ping", status_code=204)

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -12,38 +11,18 @@ from fastapi import Depends, HTTPException, Request
 
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.indexing import index_format, sourcefiles
-from fontsearch.packs import Pack
 from fontsearch.records import Font
 from fontsearch.search import Index
-from fontsearch.search.indexfile import IndexFile
 from fontsearch.storage import home, newest
-from fontsearch.web.batching import Batcher
-
-KEPT_RECORDS = 4096
 
 Signature = list[tuple[int, int, int] | None]
-
-
-class _KeptStore(IndexFile):
-    """Decoding ten records costs more than the search that found them, so recent ones are kept."""
-
-    def __init__(self, folder: Path, pack: Pack) -> None:
-        super().__init__(folder, pack)
-        self._kept = lru_cache(KEPT_RECORDS)(super().font)
-
-    def font(self, family: int) -> Font:
-        return self._kept(family)
 
 
 class Edition:
     """One opening of the index, with all that is remembered about it."""
 
     def __init__(self, folder: Path | None) -> None:
-        store = _KeptStore.of_library() if folder is None else _KeptStore.of_folder(folder)
-        self.index = Index(store)
-        self.batcher = Batcher(self.index)
-        self.answers: dict[tuple[bytes, float], bytes] = {}
-        """Recent search answers, by query string and period."""
+        self.index = Index.open(folder)
         self.downloads: dict[str, Font] = {}
         """By id. They go to the library, so an index in a folder never hears of them."""
         # Arrays are checked when first used, and damage should show now and not in a request.
@@ -80,20 +59,12 @@ class LiveIndex:
                             "warning: %s (the earlier index is still served)", error
                         )
                     self._seen = signature
-                    _release_old_editions()
+                    # An index is full of cycles, and keeps its disk space until it is collected.
+                    gc.collect()
         return self._edition
 
     def _signature(self) -> Signature:
         return [_state(path) for path in (newest(self._index), *self._sources)]
-
-
-def _release_old_editions() -> None:
-    """An index is full of cycles, and until it is collected its file keeps its disk space."""
-    frozen = gc.get_freeze_count()
-    gc.unfreeze()
-    gc.collect()
-    if frozen:
-        gc.freeze()
 
 
 def _state(path: Path) -> tuple[int, int, int] | None:

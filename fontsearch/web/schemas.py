@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, create_model, model_validator
 
-from fontsearch.search import Filters
+from fontsearch.search.filters import FILTERS, Filters, from_parameters, parameter
 from fontsearch.web.limits import LONGEST_NAME, MOST_RESULTS
 
 Top = Annotated[int, Field(ge=1, le=MOST_RESULTS, description="How many to list.")]
@@ -19,29 +19,24 @@ class Parameters(BaseModel):
         return {name: value for name, value in given.items() if value != ""}
 
 
-class Listing(Parameters):
+def _filter_field(name: str) -> Any:
+    kind, default = parameter(name)
+    return kind, Field(default, description=FILTERS[name].help)
+
+
+_Filtering = create_model("Filtering", **{name: _filter_field(name) for name in FILTERS})
+
+
+class Listing(_Filtering, Parameters):  # type: ignore[misc, valid-type]
     top: Top = 10
-    text: str = Field("", description="Keep fonts that draw this.")
-    style: str = Field("", max_length=LONGEST_NAME, description="Keep fonts with this tag.")
-    script: str = Field("", max_length=LONGEST_NAME, description="Keep fonts with this script.")
-    commercial: bool = Field(False, description="Keep fonts known to allow commercial use.")
-    on_disk: bool = Field(False, description="Keep fonts whose files are here.")
-    embeddable: bool = Field(False, description="Keep fonts that a subtitle file may carry.")
     faces: bool = Field(False, description="Add what a page needs to draw each result.")
 
     def filters(self) -> Filters:
-        return Filters(
-            text=self.text or None,
-            style=self.style or None,
-            script=self.script or None,
-            commercial=self.commercial,
-            on_disk=self.on_disk,
-            embeddable=self.embeddable,
-        )
+        return from_parameters(dict(self))
 
 
 class _Asking(Parameters):
-    emotion: str = Field("", description="Words with weights: happy=0.7,sad=0.3")
+    emotion: list[str] = Field([], description="Words with weights: happy=0.7,sad=0.3")
     phrase: str = Field("", description="A subject or a description.")
     method: Literal["default", "paper"] = Field("default", description="How to score.")
 
@@ -133,10 +128,17 @@ class Details(BaseModel):
     faces: list[Face]
 
 
+class Control(BaseModel):
+    name: str = Field(description="The filter's parameter.")
+    label: str
+    choices: list[str] | None = Field(description="What to offer. Null for a switch.")
+
+
 class Summary(BaseModel):
     fonts: int = Field(description="How many families the index holds.")
     styles: list[str] = Field(description="What `style` can be.")
     scripts: list[str] = Field(description="What `script` can be.")
+    filters: list[Control] = Field(description="The filters that the page shows.")
 
 
 class Problem(BaseModel):

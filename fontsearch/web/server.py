@@ -1,6 +1,5 @@
 """Listen on a port and run the application there."""
 
-import gc
 import os
 import socket
 import sys
@@ -66,8 +65,5 @@ def configured(app: ASGIApp) -> uvicorn.Server:
 
 
 def serve(app: ASGIApp, listener: socket.socket) -> None:
-    # With the usual threshold, collecting garbage is a tenth of a busy server's work.
-    gc.freeze()
-    gc.set_threshold(20_000)
     with suppress(KeyboardInterrupt):
         configured(app).run([listener])

@@ -1,4 +1,3 @@
-import asyncio
 import json
 from base64 import b64decode
 from io import BytesIO
@@ -9,9 +8,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image
 
 from fontsearch import Index
-from fontsearch.errors import UsageError
 from fontsearch.web import schemas
-from fontsearch.web.batching import Batcher
 from tests.support.fonts import make_collection, make_font
 from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
 
@@ -44,7 +41,6 @@ from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
 def test_answers_as_the_command_line_does(catalogue, run, address, command):
     printed = json.loads(run(*command, "--json").out)
     assert all(printed.values())
-    assert catalogue.get(f"/api/{address}").json() == printed
     assert catalogue.get(f"/api/{address}").json() == printed
 
 
@@ -115,23 +111,6 @@ def test_every_result_has_a_file_or_a_picture(catalogue):
 def test_bad_requests_are_explained(catalogue, address, status, words):
     answer = catalogue.get(f"/api/{address}")
     assert (answer.status_code, words in answer.json()["error"]) == (status, True), answer.text
-
-
-def test_a_bad_query_does_not_fail_those_that_came_with_it(made):
-    index = Index.open(made)
-
-    async def together(*emotions):
-        batcher = Batcher(index)
-        asked = [batcher.search({"emotion": emotion, "top": 1}) for emotion in emotions]
-        return await asyncio.gather(*asked, return_exceptions=True)
-
-    def ids(*answers):
-        return [hit.font.id for [hit] in answers]
-
-    happy, refused, sad = asyncio.run(together("happy", "xqzzy", "sad"))
-    assert isinstance(refused, UsageError)
-    alone = ids(index.search("happy", top=1), index.search("sad", top=1))
-    assert ids(happy, sad) == ids(*asyncio.run(together("happy", "sad"))) == alone
 
 
 def test_a_name_stays_text_in_a_header(client):

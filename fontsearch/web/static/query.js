@@ -6,17 +6,19 @@ export const USUAL_SIZE = 56;
 export const PAGE = 24;
 export const MOST_RESULTS = 200;
 const OPENING = "emotion=happy=0.7,calm=0.3";
-const TEXTS = ["phrase", "text", "style", "script", "like", "method"];
-const SWITCHES = ["commercial", "on_disk"];
+const TEXTS = ["phrase", "text", "like", "method"];
+// Every other parameter is a filter, which the server knows and the page only passes on.
+const OWN = [...TEXTS, "emotion", "size", "top"];
 
 export function readAddress() {
   const given = new URLSearchParams(location.search || OPENING);
   const within = (name, least, most, usual) =>
     Math.min(Math.max(Math.round(given.get(name)) || usual, least), most);
+  const filters = [...given.keys()].filter((name) => !OWN.includes(name));
   return {
     emotion: parseEmotion(given.getAll("emotion").join(",")),
     ...Object.fromEntries(TEXTS.map((name) => [name, given.get(name) ?? ""])),
-    ...Object.fromEntries(SWITCHES.map((name) => [name, /^(1|true|on)$/i.test(given.get(name))])),
+    filters: Object.fromEntries(filters.map((name) => [name, given.getAll(name).join(",")])),
     size: within("size", 28, 140, USUAL_SIZE),
     top: within("top", 1, MOST_RESULTS, PAGE),
   };
@@ -40,9 +42,10 @@ export const emotionText = (query) =>
     .map(([word, weight]) => `${word}=${Number(weight.toPrecision(3))}`)
     .join(",");
 
-export function addressOf(query) {
+export function addressOf({ filters, ...query }) {
   const written = address("/", {
     ...query,
+    ...filters,
     emotion: emotionText(query),
     size: query.size !== USUAL_SIZE && query.size,
     top: query.top !== PAGE && query.top,

@@ -14,15 +14,11 @@ import {
   el,
   toast,
 } from "./dom.js";
+import { filterControls } from "./filters.js";
 import { MOST_RESULTS, PAGE, addressOf, emotionText, felt, readAddress } from "./query.js";
 import { Sliders } from "./sliders.js";
 import { SAMPLE } from "./type.js";
 
-const STYLES = [
-  ...["sans serif", "serif", "slab serif", "script", "handwritten", "calligraphy", "brush"],
-  ...["display", "blackletter", "monospace", "typewriter", "pixel", "stencil", "outline"],
-  ...["capitals", "bold", "thin", "wide", "narrow", "italic"],
-];
 const SAMPLES = new Map([
   ["japanese", "いろはにほへと 春の夜の夢"],
   ["cyrillic", "Быстрая рыжая лиса"],
@@ -32,13 +28,14 @@ const SAMPLES = new Map([
 const ADDRESS_DELAY = 200;
 
 let query;
-let summary = { styles: [], scripts: [] };
+let showFilters;
 let addressDue;
 
 const refresh = coalesced(search);
 const sliders = new Sliders((emotion) => ask({ emotion }));
 const cards = new Cards(byId("results"), { like: ({ id }) => goTo(id), details, arrived: refresh });
-const sample = () => query.text.trim() || (SAMPLES.get(query.script) ?? SAMPLE);
+const sample = () => query.text.trim() || (SAMPLES.get(query.filters.script) ?? SAMPLE);
+const setFilter = (name, value) => change({ filters: { ...query.filters, [name]: value } });
 const complain = (error) => toast(error.message, 10);
 
 function start() {
@@ -91,13 +88,13 @@ async function details({ id }) {
 
 async function search() {
   const asked = query;
-  const { phrase, method, text, style, script, commercial, on_disk, top, like } = asked;
-  const listing = { text: text.trim(), style, script, commercial, on_disk, top, faces: true };
+  const { phrase, method, text, filters, top, like } = asked;
+  const listing = { ...filters, text: text.trim(), top, faces: true };
   const emotion = emotionText(asked);
   try {
     if (like) {
       const [{ results }, font] = await Promise.all([
-        get("/api/similar", { font: like, ...listing }),
+        get("/api/similar", { ...listing, font: like }),
         get("/api/font", { font: like }),
       ]);
       show(asked, { results }, { ...font, face: font.faces[0], tags: strongestTags(font, 3) });
@@ -123,16 +120,15 @@ function show(asked, answer, model = null) {
   byId("more").hidden = results.length < asked.top || asked.top >= MOST_RESULTS;
   const notes = ignored.length ? [`Not known, so left out: ${ignored.join(", ")}. `] : [];
   if (answer && !results.length) {
-    const loose = { style: "", script: "", commercial: false, on_disk: false, text: "" };
     const cause = asked.text.trim()
       ? "passes the filters and draws your text"
       : "passes the filters";
     notes.push(
       `No font ${cause}. `,
-      button("link", "Clear them", () => change(loose)),
+      button("link", "Clear them", () => change({ filters: {}, text: "" })),
     );
   } else if (asked.text.trim() && results.some(({ face }) => face.picture)) {
-    const keep = button("link", "Show only fonts on disk", () => change({ on_disk: true }));
+    const keep = button("link", "Show only fonts on disk", () => setFilter("on_disk", true));
     notes.push("Fonts that are not on disk are pictures, until you download them. ", keep);
   }
   notify(false, ...notes);
@@ -155,39 +151,19 @@ function showTitle(asked, modelName) {
 
 function showControls() {
   sliders.show(query.emotion);
-  offer(
-    "style",
-    STYLES.filter((style) => summary.styles.includes(style)),
-  );
-  offer("script", summary.scripts);
-  for (const name of ["phrase", "text", "style", "script", "size"]) {
+  showFilters?.(query.filters);
+  for (const name of ["phrase", "text", "size"]) {
     // Setting a field's value, even to itself, would end a Japanese word in mid-composition.
     if (byId(name).value !== String(query[name])) byId(name).value = query[name];
   }
-  for (const name of ["commercial", "on_disk"]) byId(name).checked = query[name];
-  const filters = ["style", "script", "commercial", "on_disk"].filter((name) => query[name]);
-  byId("filter-count").textContent = filters.length ? `· ${filters.length} on` : "";
   byId("results").style.setProperty("--size", `${query.size}px`);
   byId("back").hidden = !query.like;
   document.body.classList.toggle("resting", Boolean(query.like));
 }
 
-/** A value from the address is offered too, whatever it is. */
-function offer(name, choices) {
-  const values = [...new Set(["", ...choices, query[name]])];
-  if (byId(name).length === values.length && [...byId(name)].at(-1).value === values.at(-1)) return;
-  const options = values.map((value) => new Option(capitalised(value || `any ${name}`), value));
-  byId(name).replaceChildren(...options);
-}
-
 byId("phrase").oninput = ({ target }) => ask({ phrase: target.value });
 byId("size").oninput = ({ target }) => change({ size: Number(target.value) });
-for (const name of ["text", "style", "script"]) {
-  byId(name).oninput = ({ target }) => change({ [name]: target.value });
-}
-for (const name of ["commercial", "on_disk"]) {
-  byId(name).oninput = ({ target }) => change({ [name]: target.checked });
-}
+byId("text").oninput = ({ target }) => change({ text: target.value });
 byId("clear").onclick = () => ask({ emotion: new Map() });
 byId("back").onclick = () => goTo("");
 byId("more").onclick = () => change({ top: Math.min(query.top + PAGE, MOST_RESULTS) });
@@ -203,8 +179,8 @@ closeOnBackdrop(byId("details"));
 byId("filters").open = !matchMedia("(max-width: 760px)").matches;
 
 start();
-get("/api/index").then((answer) => {
-  summary = answer;
+get("/api/index").then((summary) => {
+  showFilters = filterControls(summary.filters, setFilter);
   byId("count").textContent = `Searching ${counted(summary.fonts, "font")}`;
   showControls();
 }, complain);
