@@ -29,13 +29,15 @@ const ADDRESS_DELAY = 200;
 
 let query;
 let showFilters;
+let unset = {}; // Every filter, blank. It keeps them in one order in the address.
 let addressDue;
 
 const refresh = coalesced(search);
 const sliders = new Sliders((emotion) => ask({ emotion }));
 const cards = new Cards(byId("results"), { like: ({ id }) => goTo(id), details, arrived: refresh });
 const sample = () => query.text.trim() || (SAMPLES.get(query.filters.script) ?? SAMPLE);
-const setFilter = (name, value) => change({ filters: { ...query.filters, [name]: value } });
+const setFilter = (name, value) =>
+  change({ filters: { ...unset, ...query.filters, [name]: value } });
 const complain = (error) => toast(error.message, 10);
 
 function start() {
@@ -180,6 +182,7 @@ byId("filters").open = !matchMedia("(max-width: 760px)").matches;
 
 start();
 get("/api/index").then((summary) => {
+  unset = Object.fromEntries(summary.filters.map(({ name }) => [name, ""]));
   showFilters = filterControls(summary.filters, setFilter);
   byId("count").textContent = `Searching ${counted(summary.fonts, "font")}`;
   showControls();
