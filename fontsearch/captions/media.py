@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from fontsearch.captions.output.watchdog import Watchdog
+from fontsearch.captions.watchdog import Watchdog
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Progress
 
@@ -77,14 +77,6 @@ def has_ffmpeg() -> bool:
     return all(map(shutil.which, ("ffmpeg", "ffprobe")))
 
 
-def require_ffmpeg(out: Path) -> None:
-    if not has_ffmpeg():
-        raise FontsearchError(
-            f"{out}: video needs ffmpeg and ffprobe, which are not on PATH; {INSTALL_FFMPEG}, "
-            "or write .ass, .vtt or a folder of PNGs"
-        )
-
-
 def built_with(parts: Literal["filters", "encoders"]) -> set[str]:
     """The names that ffmpeg lists, each after a column of flags."""
     command = ["ffmpeg", "-hide_banner", f"-{parts}"]
@@ -100,7 +92,7 @@ def source(path: Path) -> list[str]:
     return ["-protocol_whitelist", "file", "-i", f"file:{path.absolute()}"]
 
 
-def probe(path: Path) -> Media:
+def probe(path: Path, remedy: str = "give a recording") -> Media:
     command = ["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json"]
     done = subprocess.run([*command, *source(path)], capture_output=True, stdin=subprocess.DEVNULL)
     if not done.returncode:
@@ -110,10 +102,7 @@ def probe(path: Path) -> Media:
         media = Media(path, report.format.duration, report.streams)
         if media.of_type("audio") or media.of_type("video"):
             return media
-    raise FontsearchError(
-        f"{path}: is not audio or video that ffmpeg reads; give a recording, or subtitles "
-        "named .srt, .vtt, .ass or .json"
-    )
+    raise FontsearchError(f"{path}: is not audio or video that ffmpeg reads; {remedy}")
 
 
 def run_ffmpeg(
@@ -150,3 +139,7 @@ def _last_words(log: bytes) -> str:
 
 class FfmpegError(Exception):
     """What ffmpeg said as it failed."""
+
+
+class LackingError(Exception):
+    """ffmpeg is missing, or a part of it that an output needs."""

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from fontsearch import outputs, speech
 from fontsearch.captions.cue import Cue
-from fontsearch.captions.formats.video import check_video
-from fontsearch.captions.input.subtitles import SUBTITLE_SUFFIXES, read_cues, require_file
+from fontsearch.captions.formats import INPUT_SUFFIXES, READABLE, either
+from fontsearch.captions.formats.base import Format, Track
+from fontsearch.captions.input.subtitles import read_cues, require_file
 from fontsearch.captions.input.transcript import cues_from_words
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import Media, has_ffmpeg, probe
-from fontsearch.captions.output.destination import CARRY_FONTS, VIDEO, Destination
+from fontsearch.captions.output.destination import Destination
 from fontsearch.captions.output.rescue import keep_transcript
 from fontsearch.captions.output.writing import FontUse, write_to
 from fontsearch.captions.styling.corrections import is_corrected
@@ -64,7 +65,7 @@ def caption(
     """
     source, look = Path(source), look or Look()
     lang = language(lang).code if lang else None
-    subtitled = source.suffix.lower() in SUBTITLE_SUFFIXES
+    subtitled = source.suffix.lower() in INPUT_SUFFIXES
     if audio and not subtitled:
         raise UsageError(f"{source}: is not a subtitle file, so it needs no --audio; give only one")
     media = Path(audio) if audio else None if subtitled else source
@@ -80,29 +81,31 @@ def caption(
             corrected=subtitled
             and (outputs.holds_corrections(source) or any(map(is_corrected, cues))),
         )
-    kind, recording = destination.kind if destination else None, None
+    # With no output, cues are styled as for a format with nothing particular about it.
+    format, recording = destination.format if destination else Format(), None
     if media:
         look, recording = _inspect(media, look, reporter)
         has_sound = not recording or bool(recording.of_type("audio"))
-        if not has_sound and (not subtitled or (listen and kind not in VIDEO)):
+        if not has_sound and (not subtitled or (listen and not format.needs_ffmpeg)):
             remedy = "add --text-only" if subtitled else "give a recording with sound"
             raise FontsearchError(f"{media}: has no audio track; {remedy}")
         if not has_sound and listen:
             reporter.note(f"{media}: has no audio track, so emotion is judged from the words alone")
         listen = listen and has_sound
-    if destination and kind in VIDEO:
-        check_video(destination, look, recording, trial=bool(media and (listen or not subtitled)))
+    if destination:
+        track = Track(destination.path, look, recording, reporter)
+        destination.check_format(track, trial=bool(media and (listen or not subtitled)))
     index = index if isinstance(index, Index) else Index.open(index)
     style = partial(
         style_cues,
-        audio=media if listen and kind != ".srt" else None,
+        audio=media if listen and format.styled else None,
         lang=lang,
         index=index,
         look=look,
         fonts=fonts,
         every_cue=every_cue,
         method=method,
-        embeddable=kind in CARRY_FONTS,
+        embeddable=format.carries_fonts,
         most_lines=None if subtitled else 2,
         emotions=emotions,
         phrases=phrases,
@@ -123,7 +126,7 @@ def caption(
         if not cues:
             reporter.note(f"{source}: {'holds no cues' if subtitled else 'no speech was heard'}")
         cues = style(cues)
-        used = write_to(destination, cues, index, look, recording, reporter) if destination else []
+        used = write_to(destination, track._replace(cues=cues), index) if destination else []
     except BaseException as error:
         if words:
             heard = cues or [Cue(start=w.start, end=w.end, lines=[w.text]) for w in words]
@@ -146,5 +149,6 @@ def _inspect(media: Path, look: Look, reporter: Reporter) -> tuple[Look, Media |
                 "give --frame for another shape"
             )
         return look, None
-    recording = probe(media)
+    named = either(each.suffix for each in READABLE)
+    recording = probe(media, f"give a recording, or subtitles named {named}")
     return replace(look, frame=look.frame or recording.frame), recording

@@ -6,9 +6,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from fontsearch.cli.console import note, printable
 from fontsearch.cli.options import Encoding, Overwrite
@@ -21,18 +22,22 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command()
+class _ListingFormats(TyperCommand):
+    """Fills in the formats only when help is shown, since their table is slow to import."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from fontsearch.captions.formats import BY_SUFFIX, FOLDER, INPUT_NAMES, either
+
+        params: dict[str | None, Any] = {param.name: param for param in self.params}
+        params["source"].help = f"Audio, video, {INPUT_NAMES}."
+        params["out"].help = f"An {either(BY_SUFFIX)} file, or {FOLDER.name}."
+        super().format_help(ctx, formatter)
+
+
+@commands.command(cls=_ListingFormats)
 def caption(
-    source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="Audio, video, SRT, WebVTT, ASS or JSON.")
-    ],
-    out: Annotated[
-        str,
-        typer.Option(
-            metavar="FILE",
-            help="An .ass, .mkv, .mp4, .mov, .vtt, .srt or .json file, or a folder for PNGs.",
-        ),
-    ],
+    source: Annotated[Path, typer.Argument(metavar="INPUT")],
+    out: Annotated[str, typer.Option(metavar="FILE")],
     audio: Annotated[
         Path | None,
         typer.Option("--audio", "--video", metavar="MEDIA", help="The subtitles' recording."),

@@ -3,10 +3,11 @@
 import shutil
 import zipfile
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import quote
 
 import msgspec
@@ -14,7 +15,9 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response,
 
 from fontsearch import captions
 from fontsearch.captions import Cue, Look, look
-from fontsearch.captions.output.writing import cue_files
+from fontsearch.captions.formats import BY_SUFFIX
+from fontsearch.captions.formats.base import Track
+from fontsearch.captions.output.writing import typeset
 from fontsearch.captions.typesetting.layout import set_cue, stacked
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.captions.typesetting.typeface import Typeface
@@ -26,6 +29,8 @@ from fontsearch.web.faces import attachment, face_of
 from fontsearch.web.live import Current
 
 router = APIRouter(tags=["Captions"])
+_SAVED = {suffix[1:]: suffix[1:] for suffix, each in BY_SUFFIX.items() if not each.needs_ffmpeg}
+FormatName = StrEnum("FormatName", _SAVED)  # type: ignore[misc]
 
 
 class Job(msgspec.Struct):
@@ -74,7 +79,7 @@ _TAKES_FILE = _takes("application/octet-stream", {"type": "string", "format": "b
 
 @router.post("/api/captions/read", openapi_extra=_TAKES_FILE)
 def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Response:
-    """The `cues` of the SRT, WebVTT, ASS or JSON file that is the body, and any `notes` on it."""
+    """The `cues` of the subtitle file that is the body, and any `notes` on it."""
     reporter = _Notes()
     cues = captions.parse_cues(body, name, encoding=encoding, reporter=reporter)
     _check_size(cues, name)
@@ -110,21 +115,19 @@ def listen(edition: Current, job: UploadFile, recording: UploadFile) -> Response
 def save(
     edition: Current,
     body: Body,
-    format: Annotated[
-        Literal["ass", "vtt", "srt", "json"], Query(description="The kind of file.")
-    ] = "ass",
+    format: Annotated[FormatName, Query(description="The kind of file.")] = FormatName["ass"],
     name: Name = "subtitles",
 ) -> Response:
-    """Styled cues as a file. WebVTT comes in a zip, with its style sheet and fonts. Any notes are
+    """Styled cues as a file. One with companions, such as WebVTT, comes in a zip. Any notes are
     in the header `Fontsearch-Notes`, percent-encoded."""
     job, reporter = _job(body), _Notes()
     stem = f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
-    name = f"{stem}.{format}"
-    files = cue_files(job.cues, name, edition.index, Look(frame=job.frame), reporter)
-    if format == "vtt":
+    path, chosen = Path(f"{stem}.{format}"), BY_SUFFIX[f".{format}"]
+    track = Track(path, Look(frame=job.frame), None, reporter, job.cues)
+    if len(files := dict(chosen.files(typeset(track, chosen, edition.index)))) > 1:
         response = attachment(_zipped(files), f"{stem}.zip", "application/zip")
     else:
-        response = attachment(files[Path(name)], name, "application/octet-stream")
+        response = attachment(files[path], path.name, "application/octet-stream")
     response.headers["Fontsearch-Notes"] = quote(" ".join(reporter.notes))
     return response
 

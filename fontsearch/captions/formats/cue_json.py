@@ -8,7 +8,9 @@ from typing import Any
 import msgspec
 
 from fontsearch.captions.cue import Cue, checked
+from fontsearch.captions.formats.base import Files, Format, Track
 from fontsearch.errors import FontsearchError
+from fontsearch.progress import Reporter
 
 FORMAT = 1
 _OPTIONAL = ("emphasis", "top", "origin")
@@ -19,27 +21,37 @@ class _File(msgspec.Struct):
     cues: list[Any] | None = None
 
 
-def read_json(text: str, name: str) -> list[Cue]:
-    try:
-        file = msgspec.json.decode(text, type=_File, strict=False)
-    except msgspec.ValidationError:
-        file = _File()
-    except (msgspec.DecodeError, RecursionError) as error:
-        byte = re.search(r"byte (\d+)", str(error))
-        line = text.encode()[: int(byte[1]) if byte else None].count(b"\n") + 1
-        raise FontsearchError(
-            f"{name}: is not valid JSON near line {line}; check the commas, quotes and brackets"
-        ) from error
-    if file.format > FORMAT:
-        raise FontsearchError(
-            f"{name}: has format {file.format}, newer than this fontsearch reads ({FORMAT}); "
-            "upgrade fontsearch"
-        )
-    if file.cues is None:
-        raise FontsearchError(
-            f'{name}: holds no list of cues; give JSON like {{"format": 1, "cues": [...]}}'
-        )
-    return [_cue(entry, f"{name}: cue {number}") for number, entry in enumerate(file.cues, 1)]
+class CueJson(Format):
+    name, suffix, input_suffixes = "fontsearch JSON", ".json", (".json",)
+    draws = False
+
+    def recognises(self, text: str, suffix: str) -> bool:
+        return suffix == self.suffix or bool(re.match(r'\{\s*"', text))
+
+    def read(self, text: str, name: str, reporter: Reporter) -> list[Cue]:
+        try:
+            file = msgspec.json.decode(text, type=_File, strict=False)
+        except msgspec.ValidationError:
+            file = _File()
+        except (msgspec.DecodeError, RecursionError) as error:
+            byte = re.search(r"byte (\d+)", str(error))
+            line = text.encode()[: int(byte[1]) if byte else None].count(b"\n") + 1
+            raise FontsearchError(
+                f"{name}: is not valid JSON near line {line}; check the commas, quotes and brackets"
+            ) from error
+        if file.format > FORMAT:
+            raise FontsearchError(
+                f"{name}: has format {file.format}, newer than this fontsearch reads ({FORMAT}); "
+                "upgrade fontsearch"
+            )
+        if file.cues is None:
+            raise FontsearchError(
+                f'{name}: holds no list of cues; give JSON like {{"format": 1, "cues": [...]}}'
+            )
+        return [_cue(entry, f"{name}: cue {number}") for number, entry in enumerate(file.cues, 1)]
+
+    def files(self, track: Track) -> Files:
+        yield track.path, json_bytes(track.cues)
 
 
 def _cue(entry: object, place: str) -> Cue:

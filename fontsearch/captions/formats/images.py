@@ -1,18 +1,50 @@
 """Draw each cue on a transparent frame: the paper's subtitle images."""
 
+import re
 from functools import lru_cache
 from io import BytesIO
+from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw
 from PIL.ImageFont import FreeTypeFont, Layout
 
+from fontsearch.captions.formats.base import Files, Format, Track
+from fontsearch.captions.formats.cue_json import json_bytes
 from fontsearch.captions.look import ASCENT, LINE, OUTLINE, SHADOW, SHADOW_OPACITY, Look
-from fontsearch.captions.typesetting.layout import Run, SetCue
+from fontsearch.captions.typesetting.layout import Run, SetCue, stacked
 from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.fontfiles.opening import open_font
 
 _SLANT = 0.2
 _EMBOLDEN = 0.008
+_TIMING_LIST = "timing.json"
+# Not read as JSON, so that a list that was broken by an edit still tells which images it had.
+_LISTED_IMAGE = re.compile(r'"image":\s*"(\d{4,}\.png)"')
+
+
+class PngFolder(Format):
+    name, suffix = "a folder of PNGs", ""
+
+    def files(self, track: Track) -> Files:
+        names = _image_names(len(track.drawn))
+        yield track.path / _TIMING_LIST, json_bytes([cue.cue for cue in track.drawn], names)
+        painter, progress = Painter(track.look), track.reporter.stage("Drawing")
+        for at, cue in enumerate(stacked(track.drawn, track.look)):
+            yield track.path / names[at], painter.png(cue)
+            progress(at + 1, len(names))
+
+    def companions(self, path: Path, most_cues: int) -> list[Path]:
+        return [path / name for name in (_TIMING_LIST, *_image_names(most_cues))]
+
+    def earlier_companions(self, path: Path) -> list[Path]:
+        timing = path / _TIMING_LIST
+        text = timing.read_text("utf-8", "replace") if timing.is_file() else ""
+        return [path / name for name in _LISTED_IMAGE.findall(text)]
+
+
+def _image_names(count: int) -> list[str]:
+    digits = max(4, len(str(count)))
+    return [f"{number:0{digits}}.png" for number in range(1, count + 1)]
 
 
 class Painter:
@@ -68,11 +100,8 @@ class Painter:
         features = _features(font, run)
         pen.text((x, baseline), run.text, 255, font, "ls", features=features, stroke_width=stroke)
         if "u" in run.styles:
-            left, right, under = (
-                x - stroke,
-                x + self._width(run, size) + stroke,
-                baseline + size / 8,
-            )
+            left, right = x - stroke, x + self._width(run, size) + stroke
+            under = baseline + size / 8
             pen.rectangle((left, under - stroke, right, under + size / 20 + stroke), 255)
         if "i" not in run.styles:
             return ink

@@ -86,3 +86,9 @@ def shield_srt(text: str) -> str:
 
     text = _SRT_TAG.sub(split, text)
     return _SRT_ENTITY.sub(lambda e: e[0] if _unescape_srt(e[0]) == e[0] else split(e), text)
+
+
+def tagged(text: str, styles: str) -> str:
+    for style in reversed(styles):
+        text = f"<{style}>{text}</{style}>"
+    return text

@@ -1,21 +1,15 @@
 """Read cues from a subtitle file, whose format is told from its content."""
 
-import re
 import stat
 from pathlib import Path
 
 from fontsearch.captions.cue import Cue
-from fontsearch.captions.formats.ass_reader import read_ass
-from fontsearch.captions.formats.cue_json import read_json
-from fontsearch.captions.formats.timed_text import read_timed_text
+from fontsearch.captions.formats import INPUT_NAMES, READABLE, SRT
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.textfiles import MEGABYTE, decode, read_bytes
 
-SUBTITLE_SUFFIXES = (".srt", ".vtt", ".webvtt", ".ass", ".ssa", ".json", ".txt")
 LARGEST_FILE = 64 * MEGABYTE
-
-_ASS_SECTION = re.compile(r"(?:;.*\n\s*)*\[(?:script info|v4\+? styles|events)\]", re.IGNORECASE)
 
 
 def read_cues(
@@ -48,16 +42,7 @@ def parse_cues(
     """`read_cues` for a file's bytes. `name` is the file's name, for messages."""
     text = decode(data, name, encoding, reporter.note)
     opening, suffix = text.lstrip(), Path(name).suffix.lower()
-    signed = opening.startswith("WEBVTT")
-    if _ASS_SECTION.match(opening) or (suffix in (".ass", ".ssa") and "Dialogue:" in text):
-        cues = read_ass(text, name, reporter)
-    elif suffix == ".json" or re.match(r'\{\s*"', opening):
-        cues = read_json(text, name)
-    else:
-        cues = read_timed_text(text, name, reporter, webvtt=signed or suffix == ".vtt")
-        # An SRT file of no cues is empty. Any other file needs a sign that it is subtitles.
-        if not cues and not signed and (opening or suffix != ".srt"):
-            raise FontsearchError(
-                f"{name}: holds no timed cues; give an SRT, WebVTT, ASS or fontsearch JSON file"
-            )
+    found = next((each for each in READABLE if each.recognises(opening, suffix)), SRT)
+    if (cues := found.read(text, name, reporter)) is None:
+        raise FontsearchError(f"{name}: holds no timed cues; give an {INPUT_NAMES} file")
     return sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start)

@@ -1,31 +1,17 @@
-"""Where an output goes: its kind, what it may replace, and writing several files as one."""
+"""Where an output goes: its format, what it may replace, and writing several files as one."""
 
 import os
-import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from fontsearch import outputs
-from fontsearch.captions.media import require_ffmpeg
-from fontsearch.captions.output.watchdog import Watchdog, watchdog
+from fontsearch.captions.formats import BY_SUFFIX, FOLDER, WITHOUT_FFMPEG
+from fontsearch.captions.formats.base import Format, Track
+from fontsearch.captions.media import INSTALL_FFMPEG, FfmpegError, LackingError, has_ffmpeg
+from fontsearch.captions.watchdog import watchdog
 from fontsearch.errors import FontsearchError, UsageError
-
-FOLDER = "folder"
-VIDEO = (".mkv", ".mp4", ".mov")
-KINDS = (".ass", *VIDEO, ".vtt", ".srt", ".json")
-CARRY_FONTS = (".ass", ".mkv", ".vtt")
-TIMING_LIST = "timing.json"
-
-
-# Not read as JSON, so that a list that was broken by an edit still tells which images it had.
-_LISTED_IMAGE = re.compile(r'"image":\s*"(\d{4,}\.png)"')
-
-
-def image_names(count: int) -> list[str]:
-    digits = max(4, len(str(count)))
-    return [f"{number:0{digits}}.png" for number in range(1, count + 1)]
 
 
 class Destination:
@@ -44,29 +30,35 @@ class Destination:
         source: str,
         corrected: bool,
     ) -> None:
-        self.path, self.kind = Path(out), _kind(out)
+        self.path, self.format = Path(out), _format(out)
         self._inputs = list(filter(os.path.exists, inputs))
         self._overwrite, self._source, self._corrected = overwrite, source, corrected
-        folder, files = self.path.parent, [self.path]
-        if self.kind == FOLDER:
-            folder = self.path
-            files = [folder / name for name in (TIMING_LIST, *image_names(most_cues))]
-        elif self.kind == ".vtt":
-            files.append(self.path.with_suffix(".css"))
-            _check_writable(self.path.with_suffix(".fonts"), self.path)
-        _check_writable(folder, self.path)
-        self._check([*files, *self._earlier_companions()])
-        if self.kind in VIDEO:
-            require_ffmpeg(self.path)
+        if folder := self.format.companion_folder(self.path):
+            _check_writable(folder, self.path)
+        _check_writable(self.path if self.format is FOLDER else self.path.parent, self.path)
+        files = [] if self.format is FOLDER else [self.path]
+        files += self.format.companions(self.path, most_cues)
+        self._check([*files, *self.format.earlier_companions(self.path)])
 
-    def _earlier_companions(self) -> list[Path]:
-        """The images or fonts of an earlier output of this name, which this one takes over."""
-        if self.kind == ".vtt":
-            return [*self.path.with_suffix(".fonts").glob(f"Caption{'[0-9A-F]' * 8}.woff2")]
-        if self.kind == FOLDER and (timing := self.path / TIMING_LIST).is_file():
-            names = _LISTED_IMAGE.findall(timing.read_text("utf-8", "replace"))
-            return [self.path / name for name in names]
-        return []
+    def check_format(self, track: Track, *, trial: bool) -> None:
+        with self._explaining():
+            if self.format.needs_ffmpeg and not has_ffmpeg():
+                raise LackingError("video needs ffmpeg and ffprobe, which are not on PATH")
+            self.format.check(track, trial=trial)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except LackingError as error:
+            raise FontsearchError(
+                f"{self.path}: {error}; {INSTALL_FFMPEG}, or write {WITHOUT_FFMPEG}"
+            ) from error
+        except FfmpegError as error:
+            raise FontsearchError(
+                f"{self.path}: ffmpeg could not write it ({error}); check the recording and the "
+                "free space, or choose another kind of output"
+            ) from error
 
     def _check(self, paths: Iterable[Path]) -> None:
         paths = list(dict.fromkeys(paths))
@@ -77,14 +69,13 @@ class Destination:
                 )
         outputs.check_replaceable(paths, self._overwrite, self._source)
 
-    @contextmanager
-    def drafts(self) -> Iterator[tuple[Callable[[Path], Path], Watchdog]]:
-        """Yield a function that gives each file's draft. All take their places at the end."""
-        stale = set(self._earlier_companions())
+    def write(self, track: Track) -> None:
+        """All files are written in full, as drafts, before any takes its place."""
+        stale = set(self.format.earlier_companions(self.path))
         together = outputs.writing_together(
             self._overwrite, self._source, corrected=self._corrected
         )
-        with watchdog() as dog, together as start_draft:
+        with self._explaining(), watchdog() as dog, together as start_draft:
 
             def draft_of(path: Path) -> Path:
                 for folder in reversed(path.parents):
@@ -94,19 +85,13 @@ class Destination:
                 stale.discard(path)
                 return draft
 
-            yield draft_of, dog
+            self.format.write(track, draft_of, dog)
             self._check(stale)
         for path in stale:
             path.unlink(missing_ok=True)
 
-    def publish(self, files: Iterable[tuple[Path, bytes]]) -> None:
-        """All are written in full before any takes its place, and the first given goes last."""
-        with self.drafts() as (draft_of, _):
-            for path, data in files:
-                draft_of(path).write_bytes(data)
 
-
-def _kind(out: str | Path) -> str:
+def _format(out: str | Path) -> Format:
     path, suffix = Path(out), Path(out).suffix.lower()
     if out in ("", "-"):
         raise UsageError(f"output {out!r}: is not a file's name; give one such as talk.ass")
@@ -116,20 +101,18 @@ def _kind(out: str | Path) -> str:
         raise FontsearchError(
             f"{path}: cannot be written ({error.strerror}); choose another name"
         ) from error
-    if str(out).endswith(("/", os.sep)) or not suffix or (is_folder and suffix not in KINDS):
-        kind = FOLDER
-    elif suffix in KINDS:
-        kind = suffix
+    if str(out).endswith(("/", os.sep)) or not suffix or (is_folder and suffix not in BY_SUFFIX):
+        found: Format = FOLDER
+    elif suffix in BY_SUFFIX:
+        found = BY_SUFFIX[suffix]
     else:
         raise UsageError(
-            f"{path}: is not a kind of output; end the name in {', '.join(KINDS)}, "
-            "or in / for a folder of PNGs"
+            f"{path}: is not a kind of output; end the name in {', '.join(BY_SUFFIX)}, "
+            f"or in / for {FOLDER.name}"
         )
-    if exists and is_folder != (kind == FOLDER):
+    if exists and is_folder != (found is FOLDER):
         raise UsageError(f"{path}: is a {'folder' if is_folder else 'file'}; choose another name")
-    if kind == ".vtt" and re.search(r"[\ud800-\udfff]", path.name):
-        raise UsageError(f"{path}: is not named in UTF-8, as a web page needs; choose another name")
-    return kind
+    return found
 
 
 def _check_writable(folder: Path, out: Path) -> None:

@@ -1,31 +1,18 @@
 """Write styled cues in the format that the output's name asks for."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from fontsearch.captions.cue import Cue, checked, clock, describe
-from fontsearch.captions.formats.ass_writer import ass_bytes
-from fontsearch.captions.formats.cue_json import json_bytes
-from fontsearch.captions.formats.images import Painter
-from fontsearch.captions.formats.srt_writer import srt_bytes
-from fontsearch.captions.formats.video import check_video, write_video
-from fontsearch.captions.formats.webvtt_writer import webvtt_files
+from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.input.subtitles import require_file
 from fontsearch.captions.look import Look
-from fontsearch.captions.media import Media, has_ffmpeg, probe
-from fontsearch.captions.output.destination import (
-    CARRY_FONTS,
-    FOLDER,
-    TIMING_LIST,
-    VIDEO,
-    Destination,
-    image_names,
-)
-from fontsearch.captions.typesetting.embedding import subsets
-from fontsearch.captions.typesetting.layout import SetCue, set_cue, stacked
+from fontsearch.captions.media import has_ffmpeg, probe
+from fontsearch.captions.output.destination import Destination
+from fontsearch.captions.typesetting.layout import SetCue, set_cue
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles.coverage import missing
@@ -67,74 +54,36 @@ def write_cues(
         corrected=True,
     )
     look, recording = look or Look(), None
-    if media and destination.kind not in (".srt", ".json") and has_ffmpeg():
+    if media and destination.format.draws and has_ffmpeg():
         recording = probe(require_file(Path(media)))
         look = replace(look, frame=look.frame or recording.frame)
-    if destination.kind in VIDEO:
-        check_video(destination, look, recording, trial=False)
-    return write_to(destination, cues, index, look, recording, reporter)
+    track = Track(destination.path, look, recording, reporter)
+    destination.check_format(track, trial=False)
+    return write_to(destination, track._replace(cues=cues), index)
 
 
-def write_to(
-    destination: Destination,
-    cues: Sequence[Cue],
-    index: Index | None,
-    look: Look,
-    recording: Media | None,
-    reporter: Reporter,
-) -> list[FontUse]:
+def write_to(destination: Destination, track: Track, index: Index | None) -> list[FontUse]:
     """`write_cues`, for a destination that has been checked."""
-    cues, drawn = _prepared(cues, destination.kind, index, look, reporter)
-    if recording and (late := sum(0 < recording.duration <= cue.start for cue in cues)):
-        reporter.note(
+    track, recording = typeset(track, destination.format, index), track.media
+    if recording and (late := sum(0 < recording.duration <= cue.start for cue in track.cues)):
+        track.reporter.note(
             f"{recording.path}: ends at {clock(recording.duration)}, before {late} of the "
-            f"{len(cues)} cues start; check that the subtitles belong to it"
+            f"{len(track.cues)} cues start; check that the subtitles belong to it"
         )
-    if destination.kind in VIDEO:
-        progress = reporter.stage("Writing video")
-        write_video(destination, drawn, subsets(drawn), look, recording, progress)
-    elif destination.kind == FOLDER:
-        destination.publish(_images(destination.path, drawn, look, reporter))
-    else:
-        destination.publish(_text_files(destination.path, cues, drawn, look).items())
-    return _uses(drawn)
+    destination.write(track)
+    return _uses(track.drawn)
 
 
-def cue_files(
-    cues: Sequence[Cue], name: str, index: Index, look: Look, reporter: Reporter
-) -> dict[Path, bytes]:
-    """The files of an ASS, WebVTT, SRT or JSON output called `name`, without writing them."""
-    path = Path(name)
-    return _text_files(path, *_prepared(cues, path.suffix, index, look, reporter), look)
-
-
-def _prepared(
-    cues: Sequence[Cue], kind: str, index: Index | None, look: Look, reporter: Reporter
-) -> tuple[list[Cue], list[SetCue]]:
-    cues = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
-    cues = [cue for cue in cues if cue.lines]
-    if kind == ".srt":
-        return cues, []
-    pool = FontPool(index or Index.open(), embeddable=kind in CARRY_FONTS)
-    drawn = [
-        _set(cue, at, pool, look) for at, cue in enumerate(cues) if cue.font or kind != ".json"
-    ]
-    _note_missing(drawn, reporter)
-    return cues, drawn
-
-
-def _text_files(
-    path: Path, cues: Sequence[Cue], drawn: Sequence[SetCue], look: Look
-) -> dict[Path, bytes]:
-    match path.suffix.lower():
-        case ".srt":
-            return {path: srt_bytes(cues, look)}
-        case ".json":
-            return {path: json_bytes(cues)}
-        case ".ass":
-            return {path: ass_bytes(drawn, subsets(drawn), look, embed=True)}
-        case _:
-            return webvtt_files(path, drawn, subsets(drawn, web=True), look)
+def typeset(track: Track, format: Format, index: Index | None) -> Track:
+    """The track with its cues checked, and laid out as far as the format needs."""
+    cues = [checked(cue, describe(cue, at)) for at, cue in enumerate(track.cues)]
+    cues, drawn = [cue for cue in cues if cue.lines], []
+    if format.styled:
+        pool = FontPool(index or Index.open(), embeddable=format.carries_fonts)
+        wanted = ((at, cue) for at, cue in enumerate(cues) if cue.font or format.draws)
+        drawn = [_set(cue, at, pool, track.look) for at, cue in wanted]
+        _note_missing(drawn, track.reporter)
+    return track._replace(cues=cues, drawn=drawn)
 
 
 def _set(cue: Cue, position: int, pool: FontPool, look: Look) -> SetCue:
@@ -147,30 +96,12 @@ def _set(cue: Cue, position: int, pool: FontPool, look: Look) -> SetCue:
     return set_cue(cue, face, pool, look)
 
 
-def _images(
-    folder: Path, cues: Sequence[SetCue], look: Look, reporter: Reporter
-) -> Iterator[tuple[Path, bytes]]:
-    names = image_names(len(cues))
-    yield folder / TIMING_LIST, json_bytes([cue.cue for cue in cues], names)
-    painter, progress = Painter(look), reporter.stage("Drawing")
-    for done, (name, cue) in enumerate(zip(names, stacked(cues, look), strict=True), 1):
-        yield folder / name, painter.png(cue)
-        progress(done, len(cues))
-
-
 def _note_missing(cues: Sequence[SetCue], reporter: Reporter) -> None:
-    lacking = {
-        at: characters
-        for at, cue in enumerate(cues)
-        if (
-            characters := "".join(
-                missing(run.face.file.characters, run.text)
-                for line in cue.lines
-                for run in line
-                if not run.face.draws(run.text)
-            )
-        )
-    }
+    lacking: dict[int, str] = {}
+    for at, cue in enumerate(cues):
+        runs = (run for line in cue.lines for run in line if not run.face.draws(run.text))
+        if characters := "".join(missing(run.face.file.characters, run.text) for run in runs):
+            lacking[at] = characters
     if lacking:
         first = min(lacking)
         characters = " ".join(list(dict.fromkeys("".join(lacking.values())))[:12])
