@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -8,6 +9,8 @@ from threading import Thread
 import ctranslate2
 import faster_whisper.utils
 import huggingface_hub.constants
+import huggingface_hub.file_download
+import huggingface_hub.utils
 import ml_dtypes
 import numpy as np
 import pytest
@@ -35,6 +38,27 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(weights, "_cache", lambda: tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "cache"
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Only `tiny`, which is set up before this, may use the real hub."""
+
+    def guard(owner, name, host_of):
+        usual = getattr(owner, name)
+
+        def guarded(*args, **options):
+            if (host := host_of(*args)) != "127.0.0.1":
+                pytest.fail(f"the test tried to reach {host}")
+            return usual(*args, **options)
+
+        monkeypatch.setattr(owner, name, guarded)
+
+    guard(socket, "getaddrinfo", lambda host, *_: host)
+    guard(socket.socket, "connect", lambda _, address: address[0])
+    # A proxy, or a connection kept open by an earlier download, would be a way round.
+    monkeypatch.setenv("no_proxy", "*")
+    (getattr(huggingface_hub, "close_session", None) or huggingface_hub.utils.reset_sessions)()
 
 
 @pytest.fixture
@@ -201,7 +225,9 @@ def hub(tmp_path, monkeypatch, tiny):
             "HF_HUB_CACHE": str(tmp_path / "hub-cache"),
         }.items():
             monkeypatch.setattr(huggingface_hub.constants, name, value)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+            # Some releases copy the constants when they are imported.
+            monkeypatch.setattr(huggingface_hub.file_download, name, value, raising=False)
+        assert huggingface_hub.hf_hub_url("acme/ears", "config.json").startswith(url)
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
