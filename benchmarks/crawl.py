@@ -67,7 +67,7 @@ def bare(start_url: str, limit: int) -> int:
 
 
 def ours(start_url: str, limit: int) -> int:
-    from crawler.running import crawl
+    from crawler.runner import crawl
 
     with tempfile.TemporaryDirectory() as out:
         return crawl(start_url=start_url, out=out, limit=limit, delay=0, files=False).records

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from fontsearch.errors import FontsearchError
 from fontsearch.records import Font
 
-from .guest import Guest, html_of, reason_of
+from .base import BaseSpider, html_of, reason_of
 from .parsing import parse_font, parse_listing
 
 
@@ -19,11 +19,11 @@ class Finding(NamedTuple):
     """None if the field is missing."""
 
 
-class CheckSpider(Guest):
+class CheckSpider(BaseSpider):
     name = "check"
 
-    def __init__(self, **guest: Any) -> None:
-        super().__init__(**guest)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
         self.pages: dict[str, list[Finding]] = {}
 
     async def start(self) -> AsyncIterator[Any]:

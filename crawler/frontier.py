@@ -1,4 +1,4 @@
-"""What to fetch next. Whatever the ledger does not hold as done is still to do."""
+"""What to fetch next. Whatever the database does not hold as done is still to do."""
 
 from collections import deque
 from typing import Literal, NamedTuple
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from fontsearch.records import Font
 
 from .addresses import page_number, with_page
-from .ledger import Entry, Failure, Ledger
+from .database import CrawlDatabase, Failure, ListedFont
 from .parsing import Listing
 
 # Pages are queued this far ahead, so that one failed page does not end the walk.
@@ -30,10 +30,12 @@ class Task(NamedTuple):
 
 
 class Frontier:
-    def __init__(self, ledger: Ledger, start_url: str, limit: int, with_files: bool) -> None:
-        self._ledger, self._start_url = ledger, start_url
+    def __init__(
+        self, database: CrawlDatabase, start_url: str, limit: int, with_files: bool
+    ) -> None:
+        self._database, self._start_url = database, start_url
         self._limit, self._with_files = limit, with_files
-        self.failed_before = {failure.url for failure in ledger.failures()}
+        self.failed_before = {failure.url for failure in database.failures()}
         self.collected: set[str] = set()
         self.expected = limit
         self._claimed = 0
@@ -42,10 +44,10 @@ class Frontier:
         self._fonts: deque[Task] = deque()
         self._second_tries: deque[Task] = deque()
         self._listed: set[str] = set()
-        for entry in ledger.entries():
+        for entry in database.entries():
             self._queue(entry)
         self._walks = 0
-        self._pages = ledger.listings()
+        self._pages = database.listings()
         self._listings = deque(url for url, done in self._pages.items() if not done)
         self._met: set[str] = set()
         self._stale = 0
@@ -79,7 +81,7 @@ class Frontier:
         return False
 
     def _begin_walk(self) -> None:
-        self._ledger.begin_walk()
+        self._database.begin_walk()
         self._walks += 1
         self._pages = {self._start_url: False}
         self._listings = deque(self._pages)
@@ -91,7 +93,7 @@ class Frontier:
         if len(self.collected) >= self._limit or not self._pages:
             return None
         furthest = next(reversed(self._pages))
-        return next((each for each in self._ledger.failures() if each.url == furthest), None)
+        return next((each for each in self._database.failures() if each.url == furthest), None)
 
     def add_listing(self, url: str, listing: Listing) -> None:
         self._reading = False
@@ -102,11 +104,11 @@ class Frontier:
         self._met |= slugs
         following = [page for page in self._following(url, listing) if page not in self._pages]
         entries = [
-            Entry(font, font.id if self._ledger.font(font.id) else None)
+            ListedFont(font, font.id if self._database.font(font.id) else None)
             for font in listing.entries
             if font.id not in self._listed
         ]
-        self._ledger.save_listing(url, entries, following)
+        self._database.save_listing(url, entries, following)
         self._pages |= {url: True} | dict.fromkeys(following, False)
         self._listings += following
         self._grew |= bool(entries)
@@ -127,16 +129,16 @@ class Frontier:
 
     def add_font(self, task: Task, font: Font) -> None:
         assert task.font
-        self._ledger.save_font(task.url, task.font.id, font)
+        self._database.save_font(task.url, task.font.id, font)
         self._claimed -= 1
         self._count(font.id)
 
     def add_failure(self, task: Task, failure: Failure) -> None:
-        self._ledger.save_failure(failure)
+        self._database.save_failure(failure)
         self._claimed -= task.kind == "font"
         self._reading &= task.kind != "listing"
 
-    def _queue(self, entry: Entry) -> None:
+    def _queue(self, entry: ListedFont) -> None:
         self._listed.add(entry.listed.id)
         if entry.font_id:
             self._count(entry.font_id)
@@ -148,11 +150,11 @@ class Frontier:
         if font_id in self.collected:
             return
         self.collected.add(font_id)
-        if self._with_files and (font := self._ledger.font(font_id)):
+        if self._with_files and (font := self._database.font(font_id)):
             absent = dict.fromkeys(
                 file.url
                 for file in font.files
-                if not (file.path and (self._ledger.folder / file.path).is_file())
+                if not (file.path and (self._database.folder / file.path).is_file())
             )
             family = Font(name=font.name, id=font.id)
             self._files += (Task("file", url, family) for url in absent if url)

@@ -34,8 +34,8 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-    f"{__package__}.manners.Permission": 50,
-    f"{__package__}.manners.Pace": 550,
+    f"{__package__}.middlewares.RobotsTxtMiddleware": 50,
+    f"{__package__}.middlewares.ThrottleMiddleware": 550,
 }
 # Requests come from the frontier, not from the page whose callback happens to send them, so they
 # have no referrer and no depth, and none may be dropped on the way.

@@ -16,17 +16,17 @@ from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.records import Font
 
-from . import alarms
+from . import bans
+from .base import BaseSpider, html_of, reason_of, status_of
+from .database import FILES, CrawlDatabase, Failure
 from .frontier import Frontier, Task
-from .guest import Guest, html_of, reason_of, status_of
-from .ledger import FILES, Failure, Ledger
-from .manners import ForbiddenError, StoppedError, is_passing
+from .middlewares import ForbiddenError, StoppedError, is_transient
 from .parsing import combined, parse_font, parse_listing
 
 Output = Iterator[Request | dict[str, Any]]
 
 
-class FontSpider(Guest):
+class FontSpider(BaseSpider):
     name = "1001fonts"
 
     def __init__(
@@ -35,18 +35,18 @@ class FontSpider(Guest):
         limit: str | int = 10_000,
         files: Any = True,
         overwrite: Any = False,
-        **guest: Any,
+        **options: Any,
     ) -> None:
-        super().__init__(**guest)
+        super().__init__(**options)
         if not str(limit).isdecimal() or int(limit) < 1:
             raise UsageError(f"--limit {limit}: is not a number of fonts; give 1 or more")
         with_files = str(files).lower() not in ("false", "no", "0")
         replace = str(overwrite).lower() in ("true", "yes", "1")
-        self.ledger = Ledger(Path(out), self.start_url, replace)
+        self.database = CrawlDatabase(Path(out), self.start_url, replace)
         try:
-            self.frontier = Frontier(self.ledger, self.start_url, int(limit), with_files)
+            self.frontier = Frontier(self.database, self.start_url, int(limit), with_files)
         except FontsearchError:
-            self.ledger.close()
+            self.database.close()
             raise
         self.known_at_start = len(self.frontier.collected)
         self.records = 0
@@ -55,14 +55,14 @@ class FontSpider(Guest):
         self._host = urlsplit(self.start_url).netloc
         self._in_flight = 0
         self._turns = itertools.count()
-        self._refusals = alarms.Refusals()
+        self._bans = bans.BanDetector()
         self._tagless: list[tuple[Task, Font]] = []
         """Held back until a later page shows that the tag selector still works."""
         self._latest_tagless = b""
         self._items: list[Font] = []
 
     async def start(self) -> AsyncIterator[Any]:
-        if (seconds := self.ledger.paused_until(self._host) - time()) > 0:
+        if (seconds := self.database.paused_until(self._host) - time()) > 0:
             try:
                 super().pause(seconds, self.start_url)
             except FontsearchError as error:
@@ -72,7 +72,7 @@ class FontSpider(Guest):
             yield output
 
     def pause(self, seconds: float, url: str) -> None:
-        self.ledger.pause(self._host, time() + seconds)
+        self.database.pause(self._host, time() + seconds)
         super().pause(seconds, url)
 
     def parse(self, response: Response, **kwargs: Any) -> Output:
@@ -95,13 +95,13 @@ class FontSpider(Guest):
             status = status_of(error)
             forbidden = isinstance(error, ForbiddenError)
             if status:
-                refused = status in (401, 403) or is_passing(status)
+                refused = status in (401, 403) or is_transient(status)
             else:
                 refused = not forbidden and not isinstance(error, DownloadCancelledError)
             try:
                 self._fail(task, Failure(task.url, reason_of(error), forbidden, status), refused)
-            except FontsearchError as alarm:
-                self.halt(alarm)
+            except FontsearchError as ban:
+                self.halt(ban)
         yield from self._carry_on()
 
     def _carry_on(self) -> Output:
@@ -130,7 +130,7 @@ class FontSpider(Guest):
             elif self._in_flight:
                 return
             elif self._tagless:
-                enough = alarms.AT_THE_END if self.frontier.collected else 1
+                enough = bans.AT_THE_END if self.frontier.collected else 1
                 self._check_tags(enough)
                 self._accept_tagless(before=next(self._turns))
             elif not self.frontier.refill():
@@ -144,7 +144,7 @@ class FontSpider(Guest):
         if not listing.entries and not listing.last_page:
             self._fail(task, Failure(task.url, "the page is not a listing of fonts"), refused=True)
             return
-        self._refusals.answered(task)
+        self._bans.answered(task)
         entries = [font for font in listing.entries if self.hosts.allow(font.url or "")]
         self.frontier.add_listing(task.url, listing._replace(entries=entries))
 
@@ -154,14 +154,14 @@ class FontSpider(Guest):
         if not page.id and not page.tags:
             self._fail(task, Failure(task.url, f"the page has moved to {response.url}"))
             return
-        self._refusals.answered(task)
+        self._bans.answered(task)
         if page.tags:
             self._accept_tagless(before=task.turn)
             self._accept(task, combined(page, task.font))
         elif page.name or task.url not in self.frontier.failed_before:
             self._tagless.append((task, page))
             self._latest_tagless = response.body
-            self._check_tags(alarms.IN_A_ROW)
+            self._check_tags(bans.IN_A_ROW)
         else:
             self._accept_without_tags(task, page)
 
@@ -174,15 +174,15 @@ class FontSpider(Guest):
         if not faces:
             self._fail(task, Failure(task.url, problems[0].removeprefix(f"{task.url}: ")))
             return
-        self._refusals.answered(task)
+        self._bans.answered(task)
         for problem in problems:
-            self.notify(f"skipped {problem}")
-        font = self.ledger.font(task.font.id) if task.font else None
+            self.reporter.note(f"skipped {problem}")
+        font = self.database.font(task.font.id) if task.font else None
         assert font
-        font = keep_faces(font, [(task.url, face) for face in faces], self.ledger.folder / FILES)
+        font = keep_faces(font, [(task.url, face) for face in faces], self.database.folder / FILES)
         for file in font.files:
             file.path = file.path and f"{FILES}/{Path(file.path).name}"
-        self.ledger.save_files(task.url, font)
+        self.database.save_files(task.url, font)
 
     def _accept(self, task: Task, font: Font) -> None:
         self.frontier.add_font(task, font)
@@ -204,7 +204,7 @@ class FontSpider(Guest):
     def _fail(self, task: Task, failure: Failure, refused: bool = False) -> None:
         self.frontier.add_failure(task, failure)
         if refused:
-            self._refusals.refused(task, failure, again=task.url in self.frontier.failed_before)
+            self._bans.refused(task, failure, again=task.url in self.frontier.failed_before)
 
     def _check_tags(self, enough: int) -> None:
         if (count := len(self._tagless)) >= enough:
@@ -212,18 +212,20 @@ class FontSpider(Guest):
             raise self._changed(self._tagless[-1][0], self._latest_tagless, finding, "font.tags")
 
     def _changed(self, task: Task, page: bytes, finding: str, field: str) -> FontsearchError:
-        return alarms.markup_changed(
-            task.url, self.ledger.save_page(page), finding, field, self.markup
+        return FontsearchError(
+            f"{task.url}: {finding}; the page is saved as {self.database.save_page(page)}; "
+            f"mend the selector {self.markup.describe(field)} of {self.markup.source}, "
+            "pass your copy as --selectors FILE, and run again"
         )
 
     def _check_outcome(self) -> None:
-        self._refusals.conclude()
+        self._bans.conclude()
         cut = self.frontier.unfinished_walk()
         if cut and (cut.url == self.start_url or not (cut.forbidden or cut.status == 404)):
             remedy = "start elsewhere" if cut.forbidden else "check the address, or try again later"
             raise FontsearchError(f"{cut.url}: the listing cannot be read: {cut.reason}; {remedy}")
         if not self.frontier.collected:
-            first = next(iter(self.ledger.failures()), None)
+            first = next(iter(self.database.failures()), None)
             cause = f"{first.url}: {first.reason}" if first else "its links lead to other hosts"
             raise FontsearchError(
                 f"{self.start_url}: no font was collected ({cause}); `crawl --check` shows more"
@@ -231,11 +233,11 @@ class FontSpider(Guest):
 
     def closed(self, reason: str) -> None:
         try:
-            self.failures = self.ledger.failures()
-            self.records = self.ledger.export()
+            self.failures = self.database.failures()
+            self.records = self.database.export()
         except FontsearchError as error:
             self.halt(error)
         finally:
-            self.ledger.close()
+            self.database.close()
         if self.error:
             self.logger.error("%s", self.error)

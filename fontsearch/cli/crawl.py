@@ -2,10 +2,9 @@
 
 import re
 from functools import partial
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +13,10 @@ from fontsearch.cli.console import note, printable
 from fontsearch.cli.options import Encoding, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import FontsearchError, NoFontsError
+
+if TYPE_CHECKING:
+    from crawler.check import CheckSpider
+    from crawler.spider import FontSpider
 
 commands = typer.Typer()
 
@@ -49,34 +52,36 @@ def crawl(
     overwrite: Overwrite = False,
 ) -> None:
     """Collect fonts and their tags from 1001 Fonts. Run it again to carry on."""
-    if start_url is None:
-        start_url = _crawler("addresses").START_URL
-    options = {
+    # The package has one name in a checkout, and another once it is installed.
+    if TYPE_CHECKING or not find_spec("fontsearch_crawler"):
+        from crawler import addresses, database, runner
+    else:
+        from fontsearch_crawler import addresses, database, runner
+
+    start_url = addresses.START_URL if start_url is None else start_url
+    options: dict[str, Any] = {
         "start_url": start_url,
         "delay": delay,
         "selectors": selectors,
         "encoding": encoding,
         "allow_hosts": allow_host or [],
-        "notify": note,
+        "reporter": TerminalReporter(),
     }
     if check:
-        _check(options)
+        _show_findings(runner.check(**options))
         return
-    site = re.sub(r"[^\w.-]", "_", _crawler("addresses").host_of(start_url))
+    site = re.sub(r"[^\w.-]", "_", addresses.host_of(start_url))
     folder = out or storage.home() / "crawls" / site
     _check_searchable(out, overwrite)
-    spider = _crawler("running").crawl(
-        TerminalReporter().stage("Collecting fonts"),
-        out=folder,
-        limit=limit,
-        files=not no_files,
-        overwrite=overwrite,
-        **options,
+    spider = runner.crawl(
+        out=folder, limit=limit, files=not no_files, overwrite=overwrite, **options
     )
-    _summarise(spider, folder)
+    _summarise(spider, folder / database.FAILURES)
     try:
         if spider.records:
-            _make_searchable(folder, into_library=out is None, overwrite=overwrite)
+            note(f"Wrote {folder / database.RECORDS}")
+            with database.locked(folder):
+                _make_searchable(folder / database.RECORDS, out, overwrite)
     except FontsearchError as error:
         if not spider.error:
             raise
@@ -85,13 +90,7 @@ def crawl(
         raise spider.error
 
 
-def _crawler(module: str) -> Any:
-    package = "fontsearch_crawler" if find_spec("fontsearch_crawler") else "crawler"
-    return import_module(f"{package}.{module}")
-
-
-def _check(options: dict[str, Any]) -> None:
-    spider = _crawler("running").check(**options)
+def _show_findings(spider: "CheckSpider") -> None:
     for url, findings in spider.pages.items():
         print(printable(url))
         for field, value in findings:
@@ -101,12 +100,12 @@ def _check(options: dict[str, Any]) -> None:
         raise spider.error
 
 
-def _summarise(spider: Any, folder: Path) -> None:
+def _summarise(spider: "FontSpider", failures: Path) -> None:
     for failure in spider.failures[:_LISTED_FAILURES]:
         note(f"{'forbidden' if failure.forbidden else 'failed'}: {failure.url}: {failure.reason}")
     total = len(spider.frontier.collected)
     forbidden = sum(failure.forbidden for failure in spider.failures)
-    listed = f", listed in {folder / _crawler('ledger').FAILURES}" if spider.failures else ""
+    listed = f", listed in {failures}" if spider.failures else ""
     note(
         f"Fonts: {total:,} ({total - spider.known_at_start:,} new). "
         f"Pages and files: {len(spider.failures) - forbidden:,} failed, "
@@ -125,21 +124,16 @@ def _check_searchable(out: Path | None, overwrite: bool) -> None:
         check_library(overwrite)
 
 
-def _make_searchable(folder: Path, into_library: bool, overwrite: bool) -> None:
+def _make_searchable(records: Path, out: Path | None, overwrite: bool) -> None:
     from fontsearch.indexing.build import build_index
     from fontsearch.indexing.library import add_sources
 
-    records = folder / _crawler("ledger").RECORDS
-    note(f"Wrote {records}")
-    lock = _crawler("ledger").lock(folder)
     try:
-        build = add_sources if into_library else partial(build_index, out=folder)
+        build = partial(build_index, out=out) if out else add_sources
         tally = build([records], overwrite=overwrite, reporter=TerminalReporter())
     except NoFontsError as error:
         # Nothing broke: the few fonts so far were all excluded, which is no fault of the crawl.
         note(f"Not searchable yet: {error}")
     else:
-        where = "" if into_library else f" --index {folder}"
+        where = f" --index {out}" if out else ""
         note(f"{tally.kept.fonts:,} are searchable: fontsearch query{where} --emotion happy")
-    finally:
-        lock.release()

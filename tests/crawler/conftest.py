@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from crawler import running
+from crawler import runner
 from tests.support.pages import made_up_families
 from tests.support.site import Site
 
@@ -26,9 +26,9 @@ def out(tmp_path):
 
 @pytest.fixture
 def crawl(site, out, monkeypatch):
-    monkeypatch.setattr("crawler.manners._FIRST_BACKOFF", 0.005)
+    monkeypatch.setattr("crawler.middlewares._FIRST_BACKOFF", 0.005)
     usual = {"start_url": site.start_url, "out": out, "delay": 0, "files": False}
-    return lambda **options: running.crawl(**usual | options)
+    return lambda **options: runner.crawl(**usual | options)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from crawler.ledger import Ledger
+from crawler.database import CrawlDatabase
 from fontsearch import Index
 from fontsearch.errors import FontsearchError
 from tests.support.indexes import contents
@@ -64,8 +64,8 @@ def test_damage_to_any_page_is_refused_or_harmless(site, out, crawl):
         for damaged in (whole[:start], whole[:start] + bytes(4096) + whole[start + 4096 :]):
             (out / "crawl.sqlite").write_bytes(damaged)
             try:
-                with closing(Ledger(out, site.start_url)) as ledger:
-                    ledger.export()
+                with closing(CrawlDatabase(out, site.start_url)) as database:
+                    database.export()
             except FontsearchError as error:
                 assert "is damaged" in str(error) and "move it away" in str(error)
             assert (out / "fonts.jsonl").read_bytes() == before["fonts.jsonl"]
@@ -140,11 +140,11 @@ def test_another_programs_database_is_left_alone(out, crawl):
 
 
 def test_a_saved_page_replaces_only_the_crawls_own(site, out):
-    with closing(Ledger(out, site.start_url)) as ledger:
-        first = ledger.save_page(b"one")
-        assert ledger.save_page(b"two") == first
+    with closing(CrawlDatabase(out, site.start_url)) as database:
+        first = database.save_page(b"one")
+        assert database.save_page(b"two") == first
         first.write_text("two, with my notes")
-        assert ledger.save_page(b"three").read_text() == "three"
+        assert database.save_page(b"three").read_text() == "three"
     assert first.read_text() == "two, with my notes"
 
 

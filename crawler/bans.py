@@ -1,13 +1,11 @@
-"""Tell a few bad pages from a site that has shut the crawl out or changed its markup."""
+"""Tell a few bad pages from a site that is down or has banned the crawl."""
 
 from collections import defaultdict
-from pathlib import Path
 
 from fontsearch.errors import FontsearchError
 
+from .database import Failure
 from .frontier import Task
-from .ledger import Failure
-from .markup import Markup
 
 # Nine of the 9,932 families of 2019 have no tags, so this many in a row is no accident.
 IN_A_ROW = 10
@@ -15,7 +13,7 @@ IN_A_ROW = 10
 AT_THE_END = 3
 
 
-class Refusals:
+class BanDetector:
     """Counted by kind of task, since the files come from another host than the pages."""
 
     def __init__(self) -> None:
@@ -52,14 +50,3 @@ def _check(runs: dict[str, dict[int, Failure]], enough: int) -> None:
                 "have failed, so the site is down or has shut the crawl out; "
                 f"run the same command later, perhaps with {remedy}"
             )
-
-
-def markup_changed(
-    url: str, saved: Path, finding: str, field: str, markup: Markup
-) -> FontsearchError:
-    """Name the saved page, and the selector that failed on it."""
-    return FontsearchError(
-        f"{url}: {finding}; the page is saved as {saved}; "
-        f"mend the selector {markup.describe(field)} of {markup.source}, "
-        "pass your copy as --selectors FILE, and run again"
-    )

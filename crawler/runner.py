@@ -12,13 +12,14 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 
 from fontsearch.errors import FontsearchError
+from fontsearch.progress import LOGGED, Reporter
 
 from . import settings
+from .base import BaseSpider
 from .check import CheckSpider
-from .guest import Guest
 from .spider import FontSpider
 
-_Spider = TypeVar("_Spider", bound=Guest)
+_Spider = TypeVar("_Spider", bound=BaseSpider)
 
 
 class InterruptedCrawlError(FontsearchError):
@@ -26,15 +27,15 @@ class InterruptedCrawlError(FontsearchError):
         super().__init__("the crawl was interrupted; run the same command to carry on")
 
 
-def crawl(progress: Callable[[int, int], None] | None = None, **options: Any) -> FontSpider:
-    """The closed spider; see its `error`. `progress` gets the fonts collected and expected."""
+def crawl(reporter: Reporter = LOGGED, **options: Any) -> FontSpider:
+    """The closed spider; see its `error`."""
+    progress = reporter.stage("Collecting fonts")
 
     def watch(spider: FontSpider) -> None:
-        if progress:
-            done = len(spider.frontier.collected)
-            progress(done, max(done, spider.frontier.expected))
+        done = len(spider.frontier.collected)
+        progress(done, max(done, spider.frontier.expected))
 
-    return asyncio.run(_run(FontSpider, options, watch))
+    return asyncio.run(_run(FontSpider, options | {"reporter": reporter}, watch))
 
 
 def check(**options: Any) -> CheckSpider:

@@ -9,7 +9,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from crawler import running
+from crawler import runner
 from crawler.addresses import START_URL, Hosts
 from fontsearch.network import retry_after
 from tests.support.pages import made_up_families
@@ -22,7 +22,7 @@ def span(site):
 
 
 def test_by_default_one_request_a_second_under_its_own_name(site, out):
-    running.crawl(start_url=site.start_url, out=out, limit=1, files=False)
+    runner.crawl(start_url=site.start_url, out=out, limit=1, files=False)
     assert len(site.visits) == 3
     assert span(site) > 0.9
     assert all(visit.agent.startswith("fontsearch/") for visit in site.visits)
@@ -76,7 +76,7 @@ def test_a_long_retry_after_stops_this_run_and_the_next(site, crawl):
 
 
 def test_backs_off_longer_each_time(site, crawl, monkeypatch):
-    monkeypatch.setattr("crawler.manners._FIRST_BACKOFF", 0.05)
+    monkeypatch.setattr("crawler.middlewares._FIRST_BACKOFF", 0.05)
     site.families = made_up_families(1)
     site.intercept = {"/family-0-font.html": Reply(502)}.get
     assert "502" in str(crawl().error)

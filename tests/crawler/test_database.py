@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from crawler.ledger import Ledger
+from crawler.database import CrawlDatabase
 from fontsearch.errors import FontsearchError
 from tests.support.pages import made_up_families
 
 ROOT = Path(__file__).parents[2]
 CRAWL = """
 import sys
-from crawler.running import crawl
+from crawler.runner import crawl
 sys.exit(crawl(start_url=sys.argv[1], out=sys.argv[2], delay=0).error)
 """
 
@@ -80,7 +80,7 @@ def test_someone_elses_records_are_not_overwritten(out, crawl):
     assert (out / "fonts.jsonl").read_text() == "mine"
 
 
-def test_damaged_and_newer_ledgers_are_refused(out, crawl):
+def test_damaged_and_newer_databases_are_refused(out, crawl):
     out.mkdir()
     with closing(sqlite3.connect(out / "crawl.sqlite")) as newer:
         newer.execute("PRAGMA user_version = 2")
@@ -95,9 +95,9 @@ def test_damaged_and_newer_ledgers_are_refused(out, crawl):
 def test_opens_format_1(out, records):
     out.mkdir()
     shutil.copy(ROOT / "tests" / "samples" / "crawl-1.sqlite", out / "crawl.sqlite")
-    with closing(Ledger(out, "https://fonts.example/")) as ledger:
-        assert [entry.font_id for entry in ledger.entries()] == ["one", None]
-        assert list(ledger.listings().values()) == [True, False]
-        assert [failure.status for failure in ledger.failures()] == [404]
-        assert ledger.export() == 1
+    with closing(CrawlDatabase(out, "https://fonts.example/")) as database:
+        assert [entry.font_id for entry in database.entries()] == ["one", None]
+        assert list(database.listings().values()) == [True, False]
+        assert [failure.status for failure in database.failures()] == [404]
+        assert database.export() == 1
     assert records()["one"]["tags"] == {"happy": 1.0}

@@ -1,8 +1,8 @@
-"""Downloader middlewares that make the crawl a good guest. Every redirect passes them again."""
+"""Downloader middlewares that keep the crawl polite. Every redirect passes them again."""
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 from urllib.parse import urlsplit
 
 from protego import Protego
@@ -14,11 +14,9 @@ from scrapy.http import Response
 from fontsearch.errors import FontsearchError
 from fontsearch.network import ROBOT_NAME, retry_after
 
-if TYPE_CHECKING:
-    from .guest import Guest
+from .base import LONGEST_PAUSE, BaseSpider
 
 TRIES = 4
-LONGEST_PAUSE = 15 * 60
 _FIRST_BACKOFF, _SLOWEST_PACE = 0.25, 30.0
 _ROBOTS_LIMIT = 512 * 1024
 
@@ -35,7 +33,7 @@ class StoppedError(IgnoreRequest):
     """The crawl ended while the request waited for its turn."""
 
 
-def is_passing(status: int) -> bool:
+def is_transient(status: int) -> bool:
     """Whether asking again later may help."""
     return status in (408, 429) or status >= 500
 
@@ -49,11 +47,11 @@ class _Middleware:
         return cls(crawler)
 
     @property
-    def guest(self) -> "Guest":
-        return cast("Guest", self.crawler.spider)
+    def spider(self) -> BaseSpider:
+        return cast(BaseSpider, self.crawler.spider)
 
 
-class Permission(_Middleware):
+class RobotsTxtMiddleware(_Middleware):
     """Keeps to the allowed hosts and to robots.txt, read as RFC 9309 says."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -64,7 +62,7 @@ class Permission(_Middleware):
 
     async def process_request(self, request: Request) -> None:
         parts = urlsplit(request.url)
-        if not self.guest.hosts.allow(request.url):
+        if not self.spider.hosts.allow(request.url):
             raise ForbiddenError(f"leads to another host; --allow-host {parts.hostname} admits it")
         if request.meta.get("is_robots"):
             return
@@ -88,17 +86,17 @@ class Permission(_Middleware):
             raise
         except Exception as error:
             return f"{url} cannot be read ({error})"
-        if is_passing(response.status):
+        if is_transient(response.status):
             return f"{url} answered {response.status}, so its rules are unknown"
         body = response.body[:_ROBOTS_LIMIT] if response.status < 300 else b""
         rules = Protego.parse(body.decode("utf-8-sig", "replace"))
-        if (asked := rules.crawl_delay(ROBOT_NAME) or 0) > self.guest.delay:
-            self.guest.delay = asked
-            self.guest.notify(f"{url} asks for {asked:g} seconds between requests")
+        if (asked := rules.crawl_delay(ROBOT_NAME) or 0) > self.spider.delay:
+            self.spider.delay = asked
+            self.spider.reporter.note(f"{url} asks for {asked:g} seconds between requests")
         return rules
 
 
-class Pace(_Middleware):
+class ThrottleMiddleware(_Middleware):
     """Spaces all requests out, and holds them all back when the site is in trouble."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -109,23 +107,23 @@ class Pace(_Middleware):
 
     async def process_request(self, request: Request) -> None:
         async with self._turn:
-            while not self.guest.stopping and (wait := self._wait()) > 0:
+            while not self.spider.stopping and (wait := self._wait()) > 0:
                 await asyncio.sleep(min(wait, 0.1))
-            if self.guest.stopping:
+            if self.spider.stopping:
                 raise StoppedError
             self._last_sent = time.monotonic()
 
     def _wait(self) -> float:
-        spaced = self._last_sent + max(self.guest.delay, self._slowed)
-        return max(spaced, self.guest.not_before) - time.monotonic()
+        spaced = self._last_sent + max(self.spider.delay, self._slowed)
+        return max(spaced, self.spider.not_before) - time.monotonic()
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        if not is_passing(response.status):
+        if not is_transient(response.status):
             self._slowed *= 0.9
             return response
         # Answers to requests that were sent together are one warning, not several.
-        if response.status == 429 and time.monotonic() >= self.guest.not_before:
-            self._slowed = min(2 * max(self._slowed, self.guest.delay, 0.02), _SLOWEST_PACE)
+        if response.status == 429 and time.monotonic() >= self.spider.not_before:
+            self._slowed = min(2 * max(self._slowed, self.spider.delay, 0.02), _SLOWEST_PACE)
         asked = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1")) or 0
         if asked:
             self._honour(asked, request.url)
@@ -138,12 +136,12 @@ class Pace(_Middleware):
 
     def _honour(self, seconds: float, url: str) -> None:
         try:
-            self.guest.pause(seconds, url)
+            self.spider.pause(seconds, url)
         except FontsearchError as error:
-            self.guest.halt(error)
+            self.spider.halt(error)
 
     def _again(self, request: Request, asked: float = 0) -> Request | None:
         tried = request.meta.get("tried", 0) + 1
-        backoff = max(2 * self.guest.delay, _FIRST_BACKOFF) * 2 ** (tried - 1)
-        self.guest.hold(max(asked, min(backoff, LONGEST_PAUSE) if tried < TRIES else 0))
+        backoff = max(2 * self.spider.delay, _FIRST_BACKOFF) * 2 ** (tried - 1)
+        self.spider.hold(max(asked, min(backoff, LONGEST_PAUSE) if tried < TRIES else 0))
         return request.replace(meta=request.meta | {"tried": tried}) if tried < TRIES else None

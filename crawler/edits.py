@@ -43,7 +43,7 @@ def grew_from(later: Font, earlier: Font) -> bool:
 
 
 def could_be_export(lines: list[bytes], held: Mapping[str, Font]) -> bool:
-    """Whether the lines are all that a ledger held at some time. `held` is in order of arrival.
+    """Whether the lines are all that a database held at some time. `held` is in order of arrival.
 
     Records that it does not hold are no sign of an edit, since it may have lost them.
     """

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.records import Font
 
-from .recognition import as_written, could_be_export, decoded, grew_from, records_in
+from .edits import as_written, could_be_export, decoded, grew_from, records_in
 
 FORMAT = 1
 DATABASE, RECORDS, FAILURES, FILES = "crawl.sqlite", "fonts.jsonl", "failed.jsonl", "fonts"
@@ -45,14 +45,15 @@ class Failure(msgspec.Struct):
     status: int | None = None
 
 
-class Entry(NamedTuple):
+class ListedFont(NamedTuple):
     listed: Font
     font_id: str | None
     """Set once the font is collected. It differs from the slug if the page has moved."""
 
 
-def lock(folder: Path) -> BaseFileLock:
-    """The folder's lock, acquired. The system frees it if the process is killed."""
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold the folder's lock. The system frees it if the process is killed."""
     held = FileLock(folder / "crawl.lock")
     try:
         held.acquire(blocking=False)
@@ -60,10 +61,13 @@ def lock(folder: Path) -> BaseFileLock:
         raise FontsearchError(
             f"{folder}: another crawl is using this folder; wait for it, or choose another"
         ) from error
-    return held
+    try:
+        yield
+    finally:
+        held.release()
 
 
-class Ledger:
+class CrawlDatabase:
     """Holds the folder's lock until it is closed."""
 
     def __init__(self, folder: Path, start_url: str, overwrite: bool = False) -> None:
@@ -71,13 +75,13 @@ class Ledger:
         self._start, self._overwrite = start_url, overwrite
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder}: is a file; name a folder")
-        # Only for what is not a plain file: the ledger itself knows which files are the crawl's.
+        # Only for what is not a plain file: the database itself knows which files are the crawl's.
         outputs.check_replaceable((folder / name for name in (DATABASE, RECORDS, FAILURES)), True)
         with storage.reporting(folder):
             folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as undo:
-            self._lock = lock(folder)
-            undo.callback(self._lock.release)
+            self._lock = undo.enter_context(ExitStack())
+            self._lock.enter_context(locked(folder))
             if not (folder / DATABASE).exists():
                 undo.callback((folder / DATABASE).unlink, missing_ok=True)
             with self._reporting():
@@ -168,7 +172,7 @@ class Ledger:
 
     def close(self) -> None:
         self._db.close()
-        self._lock.release()
+        self._lock.close()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -208,10 +212,10 @@ class Ledger:
             rows = self._run("SELECT url, done FROM listings WHERE start = ? ORDER BY rowid")
             return {url: bool(done) for url, done in rows}
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListedFont]:
         with self._reporting():
             rows = self._run("SELECT entry, font FROM entries WHERE start = ? ORDER BY rowid")
-            return [Entry(_decode(entry), font) for entry, font in rows]
+            return [ListedFont(_decode(entry), font) for entry, font in rows]
 
     def font(self, font_id: str) -> Font | None:
         with self._reporting():
@@ -241,7 +245,9 @@ class Ledger:
             self._run("DELETE FROM listings WHERE start = ?")
             self._run("INSERT INTO listings (start, url) VALUES (?, ?)", self._start)
 
-    def save_listing(self, url: str, entries: Iterable[Entry], following: Iterable[str]) -> None:
+    def save_listing(
+        self, url: str, entries: Iterable[ListedFont], following: Iterable[str]
+    ) -> None:
         with self._settling(url):
             self._run("UPDATE listings SET done = 1 WHERE start = ? AND url = ?", url)
             for page in following:

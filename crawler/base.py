@@ -1,8 +1,8 @@
-"""What the crawl and the check share: options, manners and a way to stop."""
+"""What the crawl and the check share: options, pauses and a way to stop."""
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,13 +14,15 @@ from scrapy.spidermiddlewares.httperror import HttpError
 
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.network import is_web_address
+from fontsearch.progress import LOGGED, Reporter
 
 from .addresses import START_URL, Hosts, slug_of
-from .manners import LONGEST_PAUSE
 from .markup import Markup
 
+LONGEST_PAUSE = 15 * 60
 
-class Guest(scrapy.Spider):
+
+class BaseSpider(scrapy.Spider):
     """Arguments may be strings, as `scrapy crawl -a` gives them."""
 
     def __init__(
@@ -29,7 +31,7 @@ class Guest(scrapy.Spider):
         allow_hosts: str | Sequence[str] = (),
         selectors: str | Path | None = None,
         encoding: str | None = None,
-        notify: Callable[[str], None] | None = None,
+        reporter: Reporter = LOGGED,
     ) -> None:
         super().__init__()
         if not is_web_address(start_url):
@@ -41,8 +43,8 @@ class Guest(scrapy.Spider):
         self.start_url = start_url
         more = allow_hosts.split(",") if isinstance(allow_hosts, str) else allow_hosts
         self.hosts = Hosts(start_url, more)
-        self.notify: Callable[[str], None] = notify or self.logger.warning
-        self.markup = Markup(Path(selectors) if selectors else None, encoding, self.notify)
+        self.reporter = reporter
+        self.markup = Markup(Path(selectors) if selectors else None, encoding, reporter.note)
         self.delay = 1.0
         self.not_before = -math.inf
         self.error: FontsearchError | None = None
@@ -77,7 +79,7 @@ class Guest(scrapy.Spider):
                 "run the same command after that"
             )
         if seconds >= 10:
-            self.notify(f"The site asks for a pause of {seconds:.0f} seconds")
+            self.reporter.note(f"The site asks for a pause of {seconds:.0f} seconds")
 
 
 def html_of(response: Response) -> str:
