@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fontsearch.languages import language
+from fontsearch.languages.scripts import compiled
 from fontsearch.words import english
 from fontsearch.words.wordtable import Vector, WordTable
 
 CACHED_WORDS = 8192
 LONGEST_COMPOUND = 3
 
-# The patterns are compiled on first use and cached by `re`; wide classes cost milliseconds.
-_INVISIBLE = "[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]"
-_LETTERS = "\\w[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0edf]*"
+_LETTERS = r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*"
 _APOSTROPHES = "'`\u00b4\u2018\u2019\u02bc\uff07"
 _HYPHENS = "-\u2010\u2011\u2013\u2212\uff0d"
 _STOPS = ",.;:!?()\n\u2013\u2014\u2026\u3001\u3002\uff01\uff08\uff09\uff0c\uff0e\uff1a\uff1b\uff1f"
@@ -68,14 +67,14 @@ class Analyser:
 
     def terms(self, text: str) -> list[Term]:
         if text.isascii():
-            return self._english(text, _ASCII_TOKEN)
-        text = re.sub(_INVISIBLE, "", text)
+            return self._english(_ASCII_TOKEN.findall(text))
+        text = compiled(r"\p{Default_Ignorable_Code_Point}").sub("", text)
         terms: list[Term] = []
         for place, run in enumerate(language("ja").runs(text)):
             if place % 2:
                 self._add_japanese(run, terms)
             else:
-                terms += self._english(run, re.compile(_TOKEN))
+                terms += self._english(compiled(_TOKEN).findall(run))
         return terms
 
     def row(self, word: str) -> int | None:
@@ -87,10 +86,10 @@ class Analyser:
                     return entry.row
         return entries[0].row if entries else None
 
-    def _english(self, text: str, pattern: re.Pattern[str]) -> list[Term]:
+    def _english(self, tokens: list[str]) -> list[Term]:
         terms: list[Term] = []
         clause: list[_Word] = []
-        for token in (*pattern.findall(text), ""):
+        for token in (*tokens, ""):
             if token:
                 clause += self._token(token)
             elif clause:
@@ -188,7 +187,7 @@ class Analyser:
             for form in (text, base):
                 if (word := self._word(form)).vector is not None:
                     return Term(text, word.words, word.vector)
-        readings = [self._english(gloss, _ASCII_TOKEN) for gloss in glosses]
+        readings = [self._english(_ASCII_TOKEN.findall(gloss)) for gloss in glosses]
         # A word glossed only as "not enough" is the negation of enough.
         for negated, filler in ((False, False), (True, False), (False, True)):
             words: list[str] = []

@@ -79,3 +79,10 @@ def test_a_language_is_added_by_one_file(tmp_path, monkeypatch):
     finally:
         languages.known.cache_clear()
         language.cache_clear()
+
+
+@pytest.mark.parametrize(
+    "text", ["안녕하세요 여러분 ₩5000", "ＡＢＣＤＥ １２３．４５", "🇯🇵🇫🇷🇯🇵 नमस्ते"]
+)
+def test_words_of_spaced_scripts_stay_whole(text):
+    assert wrap(text, width=2) == text.split()

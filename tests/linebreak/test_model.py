@@ -57,6 +57,31 @@ def test_bunsetsu_offer_the_places_where_people_broke(shared):
     assert np.mean(offered) >= 0.94
 
 
+JAPANESE_BREAKS = """
+    雨がようやく上がったので、|私たちは港まで歩きました。
+    駅の近くに新しい店ができたと聞いて、|友達と一緒に行ってみました。
+    今日は時間があまりないので|大事なところだけ説明します
+    設定の画面を開いてから|右上のボタンを押してください
+    昨日は一日中家にいましたが、|今日は朝から出かけています。
+    この方法はとても簡単ですが|時間がかかるという問題があります
+    もし分からないことがあれば|いつでも私に聞いてください
+    皆さんこんにちは。|今日は写真の撮り方を紹介します。
+    野菜を小さく切ったら|鍋に入れて十分ほど煮ます
+    電車が遅れていたため、|会議に間に合いませんでした。
+    子供の頃に住んでいた町には|大きな図書館がありました
+    結果を表にまとめると|次のようになります
+"""
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_japanese_breaks_between_clauses_and_seldom_elsewhere(whole):
+    table = [row.split("|") for row in JAPANESE_BREAKS.split()]
+    made = [(row, wrap("".join(row), "ja", 18, whole)) for row in table]
+    assert [lines for row, lines in made if not set(offsets(row)) <= set(offsets(lines))] == []
+    with_more = [lines for row, lines in made if lines != row]
+    assert len(with_more) <= 4, with_more
+
+
 @pytest.mark.parametrize(("bare", "width", "floor"), [(False, 43, 0.77), (True, 41, 0.71)])
 def test_english_breaks_match_a_subtitler_on_held_out_talks(shared, bare, width, floor):
     hits = total = 0

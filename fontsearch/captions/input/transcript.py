@@ -54,7 +54,7 @@ def _lines(words: list[Word], lang: Language, width: float) -> list[_Line]:
     if lang.width(text) <= width:
         texts = [text]
     elif lang.width(text) <= 1.8 * width:
-        texts = few_lines(text, lang, width, lambda line: lang.width(line) <= width)
+        texts = few_lines(text, lang, width)
     else:
         breaker, texts = LineBreaker(lang.code, width, whole=True), []
         for before, word in pairwise([words[0], *words]):
@@ -77,12 +77,11 @@ def _lines(words: list[Word], lang: Language, width: float) -> list[_Line]:
 
 def _within_time(text: str, times: list[tuple[float, float]], lang: Language) -> list[_Line]:
     """The line, in parts if it is spoken too slowly to be one cue."""
-    if times[-1][1] - times[0][0] > LONGEST and (
-        " " in text or (script_group(text) == CJK and text[1:])
-    ):
+    divisible = " " in text or (script_group(text) == CJK and len(text) > 1)
+    if times[-1][1] - times[0][0] > LONGEST and divisible:
         longest = max(map(len, text.split())) if " " in text else 1
         width = max(longest, lang.width(text) * 0.7)
-        parts = few_lines(text, lang, width, lambda line: lang.width(line) <= width)
+        parts = few_lines(text, lang, width)
         if len(parts) > 1:
             lines, at = [], 0
             for part in parts:

@@ -55,12 +55,13 @@ def _turns(lines: list[str]) -> list[list[str]]:
     return turns
 
 
-def few_lines(text: str, lang: Language, width: float, fits: Fits) -> list[str]:
+def few_lines(text: str, lang: Language, width: float, fits: Fits | None = None) -> list[str]:
     """The line breaker spends lines freely, but a cue has few to spare.
 
     So it breaks the text at several widths, and the fewest lines that fit are made from the
     places that it chose most often.
     """
+    fits = fits or (lambda line: lang.width(line) <= width)
     lines = wrap(text, lang.code, width, whole=True)
     shortest = min(lang.width(line) for line in lines)
     if len(lines) <= 2 and all(map(fits, lines)) and shortest >= width / 4:
