@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
+# It depends only on its own binaries, at this same version, so no lock file is needed.
+BIOME := npx --yes @biomejs/biome@2.6.9
 
 .PHONY: demo test check lowest
 
@@ -15,6 +17,7 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIOME) lint --error-on-warnings
 
 # Each direct dependency at the lowest version that pyproject.toml allows, in an environment apart.
 lowest: .venv/installed-dev

@@ -2,7 +2,7 @@
 
 python -m benchmarks DATA [--million]
 
-Needs the `all`, `dev` and `train` extras, ffmpeg, wrk and chromium.
+Needs the `all`, `dev` and `train` extras, ffmpeg and chromium.
 """
 
 import subprocess

@@ -16,26 +16,26 @@ _VARIATION_SEQUENCES = 14
 _CODE_PAGES = {(3, 2): "cp932", (3, 3): "gbk", (3, 4): "cp950", (3, 5): "cp949", _SYMBOL: "cp1252"}
 
 
-def number_glyphs(tables: TTFont) -> None:
+def number_glyphs(ttfont: TTFont) -> None:
     """With numbers for names, fontTools need not work out what every glyph is called."""
-    tables.setGlyphOrder(list(range(tables["maxp"].numGlyphs)))
+    ttfont.setGlyphOrder(list(range(ttfont["maxp"].numGlyphs)))
 
 
-def character_map(tables: TTFont) -> dict[int, Glyph]:
+def character_map(ttfont: TTFont) -> dict[int, Glyph]:
     """The glyph for each code point."""
-    return _unicode_map(tables) or _legacy_map(tables)
+    return _unicode_map(ttfont) or _legacy_map(ttfont)
 
 
-def is_legacy(tables: TTFont) -> bool:
+def is_legacy(ttfont: TTFont) -> bool:
     """Whether its only map is one that browsers and players misread or refuse."""
-    return not _unicode_map(tables) and bool(_legacy_map(tables))
+    return not _unicode_map(ttfont) and bool(_legacy_map(ttfont))
 
 
-def map_by_unicode(tables: TTFont, without: Container[int] = ()) -> None:
+def map_by_unicode(ttfont: TTFont, without: Container[int] = ()) -> None:
     """Replace its maps by one that every program reads alike."""
-    glyphs = {point: each for point, each in character_map(tables).items() if point not in without}
-    from_before = tables["cmap"].tables if "cmap" in tables else []
-    tables["cmap"] = cmap = newTable("cmap")
+    glyphs = {point: each for point, each in character_map(ttfont).items() if point not in without}
+    from_before = ttfont["cmap"].tables if "cmap" in ttfont else []
+    ttfont["cmap"] = cmap = newTable("cmap")
     cmap.tableVersion = 0
     cmap.tables = [table for table in from_before if table.format == _VARIATION_SEQUENCES]
     # Format 4 has room for only some thousands of scattered characters, and none past U+FFFF.
@@ -46,22 +46,22 @@ def map_by_unicode(tables: TTFont, without: Container[int] = ()) -> None:
     cmap.tables.append(table)
 
 
-def _unicode_map(tables: TTFont) -> dict[int, Glyph]:
-    return _real(tables, (tables.getBestCmap() if "cmap" in tables else None) or {})
+def _unicode_map(ttfont: TTFont) -> dict[int, Glyph]:
+    return _real(ttfont, (ttfont.getBestCmap() if "cmap" in ttfont else None) or {})
 
 
-def _real(tables: TTFont, glyphs: Mapping[int, Glyph]) -> dict[int, Glyph]:
+def _real(ttfont: TTFont, glyphs: Mapping[int, Glyph]) -> dict[int, Glyph]:
     """Without those that lead to the missing-glyph box, or past the last glyph."""
-    known = set(tables.getGlyphOrder()[1:])
+    known = set(ttfont.getGlyphOrder()[1:])
     return {code: glyph for code, glyph in glyphs.items() if glyph in known}
 
 
-def _legacy_map(tables: TTFont) -> dict[int, Glyph]:
-    subtables = tables["cmap"].tables if "cmap" in tables else []
+def _legacy_map(ttfont: TTFont) -> dict[int, Glyph]:
+    subtables = ttfont["cmap"].tables if "cmap" in ttfont else []
     glyphs: dict[int, Glyph] = {}
     # A symbol map does not say what its upper half holds, so any other map has the last word.
     for table in sorted(subtables, key=lambda table: (not table.isSymbol(), table.platformID)):
-        glyphs.update(_decoded(table, _real(tables, table.cmap)))
+        glyphs.update(_decoded(table, _real(ttfont, table.cmap)))
     return glyphs
 
 

@@ -20,6 +20,11 @@ def from_ranges(characters: Sequence[int]) -> Iterator[int]:
         yield from range(start, end)
 
 
+def is_slice(points: set[int], held: set[int]) -> bool:
+    """Another format or release of a font has few characters that are not `held` already."""
+    return len(points - held) > len(points) / 2
+
+
 def contains(characters: Sequence[int], code_point: int) -> bool:
     return bisect_right(characters, code_point) % 2 == 1
 

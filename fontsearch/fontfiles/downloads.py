@@ -1,14 +1,16 @@
 """Put downloaded faces on disk and into their family's record."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from fontsearch import outputs
 from fontsearch.fontfiles import licences
+from fontsearch.fontfiles.coverage import from_ranges, is_slice
 from fontsearch.fontfiles.hashed import holds, store_font, stored_path, suffix_of
-from fontsearch.fontfiles.reading import Face
+from fontsearch.fontfiles.reading import Face, distance_from_regular
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.fontfiles.terms import OWN_LICENCE
 from fontsearch.records import Font, FontFile
@@ -44,10 +46,9 @@ def keep_for_user(font: Font, fetched: Fetched, folder: Path, overwrite: bool) -
 
 
 def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path, bytes]]:
-    chosen: dict[tuple[str, str, int], tuple[str | None, Face]] = {}
-    for url, face in sorted(fetched, key=lambda pair: _format_rank(pair[1])):
-        chosen.setdefault((face.family, face.file.style, face.file.weight), (url, face))
-    ordered = sorted(chosen.values(), key=lambda pair: _distance_from_regular(pair[1]))
+    ordered = sorted(
+        _one_format(fetched), key=lambda pair: distance_from_regular(pair[1].file, pair[1].family)
+    )
     paths = {data: stored_path(data, folder) for data in {face.data for _, face in ordered}}
     files = [
         replace(face.file, url=url, path=str(paths[face.data].absolute())) for url, face in ordered
@@ -64,6 +65,10 @@ def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path
                 match.look = match.look or known.look
             else:
                 files.append(known)
+    styles = Counter(_style(face) for _, face in ordered)
+    for file, (_, face) in zip(files, ordered, strict=False):
+        if styles[_style(face)] > 1:
+            file.look = None  # Slices are merged when they are read for their looks.
     files.sort(key=lambda file: (file.path is None, file.italic, abs(file.weight - 400)))
     main = ordered[0][1]
     contradicts = None not in (font.commercial, main.commercial) and (
@@ -87,6 +92,20 @@ def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path
     return kept, {path: data for data, path in paths.items()}
 
 
+def _one_format(fetched: Fetched) -> Iterator[tuple[str | None, Face]]:
+    """One file of each style, or all its slices."""
+    held: defaultdict[object, set[int]] = defaultdict(set)
+    for url, face in sorted(fetched, key=lambda pair: _format_rank(pair[1])):
+        points = set(from_ranges(face.file.characters))
+        if _style(face) not in held or is_slice(points, held[_style(face)]):
+            held[_style(face)] |= points
+            yield url, face
+
+
+def _style(face: Face) -> tuple[str, str, int]:
+    return face.family, face.file.style, face.file.weight
+
+
 def _notice(font: Font, faces: Sequence[Face]) -> bytes:
     facts = {
         "Font": font.name,
@@ -104,11 +123,6 @@ def _notice(font: Font, faces: Sequence[Face]) -> bytes:
 
 def _format_rank(face: Face) -> int:
     return _PREFERENCE.index(suffix_of(face.data) or "")
-
-
-def _distance_from_regular(face: Face) -> tuple[bool, int, int, int]:
-    file = face.file
-    return file.italic, abs(file.weight - 400), len(face.family), file.style != "Regular"
 
 
 def _same_style(known: FontFile, files: list[FontFile]) -> FontFile | None:

@@ -58,12 +58,12 @@ def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[t
     with _client() as client:
         for url in addresses:
             try:
-                reading = read_data(_get(client, url), url)
+                contents = read_data(_get(client, url), url)
             except FontsearchError as error:
                 problems.append(str(error))
             else:
-                faces += ((url, face) for face in reading.faces)
-                problems += reading.problems
+                faces += ((url, face) for face in contents.faces)
+                problems += contents.problems
     if not faces:
         raise FontsearchError(f"{font.name}: was not downloaded: {problems[0]}")
     if warn:

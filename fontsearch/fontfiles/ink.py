@@ -26,11 +26,11 @@ class _Outlines(NamedTuple):
     """Equal for glyphs that are copies of each other."""
 
 
-def drawn_characters(tables: TTFont, font: FreeTypeFont) -> list[int]:
+def drawn_characters(ttfont: TTFont, font: FreeTypeFont) -> list[int]:
     """Draws Latin and doubtful glyphs, and takes the outline tables' word for the rest."""
-    charmaps.number_glyphs(tables)
-    glyphs = {point: int(glyph) for point, glyph in charmaps.character_map(tables).items()}
-    outlines = _outlines(tables)
+    charmaps.number_glyphs(ttfont)
+    glyphs = {point: int(glyph) for point, glyph in charmaps.character_map(ttfont).items()}
+    outlines = _outlines(ttfont)
     verdicts = {point: outlines.has_ink(glyph) for point, glyph in glyphs.items()}
     pictures = {
         point: picture_of(font, point)
@@ -41,7 +41,7 @@ def drawn_characters(tables: TTFont, font: FreeTypeFont) -> list[int]:
     blank.update(point for point, picture in pictures.items() if picture is None)
     copies = {point: outlines.identity(glyphs[point]) for point in glyphs.keys() - blank}
     latin = {point: each for point, each in pictures.items() if each and point in watermarks.LATIN}
-    blank |= _stand_ins(font, latin, copies, " ".join(naming.read_names(tables).values()))
+    blank |= _stand_ins(font, latin, copies, " ".join(naming.read_names(ttfont).values()))
     return to_ranges(
         point
         for point in glyphs.keys() - blank
@@ -70,18 +70,18 @@ def _plain(point: int) -> int:
     return ord(unicodedata.normalize("NFD", chr(point))[0]) if point < 0x2000 else point
 
 
-def _outlines(tables: TTFont) -> _Outlines:
-    if compact := tables.get("CFF ") or tables.get("CFF2"):
+def _outlines(ttfont: TTFont) -> _Outlines:
+    if compact := ttfont.get("CFF ") or ttfont.get("CFF2"):
         programs = compact.cff.topDictIndex[0].CharStrings.charStringsIndex
         ends = programs.offsets
         return _Outlines(
             lambda glyph: ends[glyph + 1] - ends[glyph] > _TINY_CHARSTRING or None,
             lambda glyph: programs[glyph].bytecode,
         )
-    if woff2.is_packed(tables):
-        packed = woff2.PackedGlyphs(tables)
+    if woff2.is_packed(ttfont):
+        packed = woff2.PackedGlyphs(ttfont)
         return _Outlines(lambda glyph: packed.contours[glyph] != 0, packed.stored)
-    data, starts = memoryview(tables.reader["glyf"]), tables["loca"].locations
+    data, starts = memoryview(ttfont.reader["glyf"]), ttfont["loca"].locations
 
     def stored(glyph: int) -> memoryview:
         return data[starts[glyph] : starts[glyph + 1]] if glyph + 1 < len(starts) else data[:0]

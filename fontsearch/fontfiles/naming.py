@@ -33,17 +33,17 @@ _WEIGHT_WORD = re.compile("|".join(sorted(_WEIGHT_WORDS, key=len, reverse=True))
 _UPRIGHT_NORMAL = {"wdth": 100.0, "ital": 0.0, "slnt": 0.0}
 
 
-def optional_table(tables: TTFont, tag: str) -> Any:
+def optional_table(ttfont: TTFont, tag: str) -> Any:
     """The table, or None if it is absent or damaged: a font draws without it."""
     with suppress(Exception):
-        return tables[tag]
+        return ttfont[tag]
     return None
 
 
-def read_names(tables: TTFont) -> dict[int, str]:
+def read_names(ttfont: TTFont) -> dict[int, str]:
     """The name table's entries, in English where there is a choice."""
     names: dict[int, str] = {}
-    records = getattr(optional_table(tables, "name"), "names", [])
+    records = getattr(optional_table(ttfont, "name"), "names", [])
     for record in sorted(records, key=lambda r: (r.langID not in (0, 0x409), r.platformID != 3)):
         if record.nameID <= TYPOGRAPHIC_STYLE and record.nameID not in names:
             with suppress(UnicodeError, LookupError):
@@ -52,10 +52,10 @@ def read_names(tables: TTFont) -> dict[int, str]:
     return names
 
 
-def family_name(tables: TTFont, names: dict[int, str]) -> str:
+def family_name(ttfont: TTFont, names: dict[int, str]) -> str:
     words = (names.get(TYPOGRAPHIC_FAMILY) or names.get(FAMILY, "")).split()
     # A variable font may be named after its default instance: "Playfair 5pt SemiExpanded Light".
-    defaults = {axis.axisTag: axis.defaultValue for axis in _axes(tables)}
+    defaults = {axis.axisTag: axis.defaultValue for axis in _axes(ttfont)}
 
     def names_instance(word: str) -> bool:
         return (
@@ -68,8 +68,8 @@ def family_name(tables: TTFont, names: dict[int, str]) -> str:
     while len(words) > 1 and names_instance(words[-1].lower()):
         words.pop()
     # So may its static instances, before their own weight: "Noto Sans JP Thin Medium".
-    if "STAT" in tables and not defaults:
-        weight = getattr(optional_table(tables, "OS/2"), "usWeightClass", 400)
+    if "STAT" in ttfont and not defaults:
+        weight = getattr(optional_table(ttfont, "OS/2"), "usWeightClass", 400)
         style = names.get(TYPOGRAPHIC_STYLE) or names.get(STYLE, "")
         ends_in_own = weight not in (400, 700) and style in ("Regular", "Italic")
         place = -2 if ends_in_own else -1
@@ -84,28 +84,28 @@ def split_weight(family: str) -> tuple[str, str]:
     return (stem, word) if stem and word.lower() in _WEIGHT_WORDS else (family, "")
 
 
-def local_names(tables: TTFont, names: dict[int, str]) -> list[str]:
+def local_names(ttfont: TTFont, names: dict[int, str]) -> list[str]:
     """The family's names in other languages, such as IPAexゴシック for IPAexGothic."""
     field = TYPOGRAPHIC_FAMILY if TYPOGRAPHIC_FAMILY in names else FAMILY
     found = []
-    for record in getattr(optional_table(tables, "name"), "names", []):
+    for record in getattr(optional_table(ttfont, "name"), "names", []):
         if record.nameID == field:
             with suppress(UnicodeError, LookupError):
                 found.append(" ".join(record.toUnicode().replace("\x00", "").split()))
     return [name for name in dict.fromkeys(found) if name and name != names.get(field)]
 
 
-def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:
+def styles(ttfont: TTFont, names: dict[int, str]) -> list[FontFile]:
     """One style, or for a variable font the regular one and then its light and bold."""
-    os2 = optional_table(tables, "OS/2")
+    os2 = optional_table(ttfont, "OS/2")
     style = " ".join((names.get(TYPOGRAPHIC_STYLE) or names.get(STYLE, "Regular")).split())
     italic = bool(
         getattr(os2, "fsSelection", 0) & 0x201
-        or tables["head"].macStyle & 2
+        or ttfont["head"].macStyle & 2
         or re.search("italic|oblique", style, re.I)
     )
     fs_type = getattr(os2, "fsType", 0)
-    axes = {axis.axisTag: axis for axis in _axes(tables)}
+    axes = {axis.axisTag: axis for axis in _axes(ttfont)}
 
     def nearest(tag: str, wanted: float) -> float:
         return float(min(max(wanted, axes[tag].minValue), axes[tag].maxValue))
@@ -137,8 +137,8 @@ def styles(tables: TTFont, names: dict[int, str]) -> list[FontFile]:
     ]
 
 
-def _axes(tables: TTFont) -> list[Any]:
-    return list(getattr(optional_table(tables, "fvar"), "axes", []))
+def _axes(ttfont: TTFont) -> list[Any]:
+    return list(getattr(optional_table(ttfont, "fvar"), "axes", []))
 
 
 def _static_weight(stated: int, style: str) -> int:

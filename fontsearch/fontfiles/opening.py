@@ -69,9 +69,9 @@ def open_tables(source: Path | bytes, face: int = 0) -> "TTFont":
 def _has_legacy_map(source: Path | bytes, face: int) -> bool:
     from fontsearch.fontfiles import charmaps
 
-    with suppress(Exception), open_tables(source, face) as tables:
-        charmaps.number_glyphs(tables)
-        return charmaps.is_legacy(tables)
+    with suppress(Exception), open_tables(source, face) as ttfont:
+        charmaps.number_glyphs(ttfont)
+        return charmaps.is_legacy(ttfont)
     return False
 
 
@@ -79,20 +79,20 @@ def _is_woff2(source: Path | bytes) -> bool:
     return source.startswith(b"wOF2") if isinstance(source, bytes) else source.suffix == ".woff2"
 
 
-def _remove_hinting(tables: "TTFont") -> None:
-    tables["glyf"].removeHinting()
-    for tag in {"fpgm", "prep", "cvt ", "cvar"} & set(tables.keys()):
-        del tables[tag]
+def _remove_hinting(ttfont: "TTFont") -> None:
+    ttfont["glyf"].removeHinting()
+    for tag in {"fpgm", "prep", "cvt ", "cvar"} & set(ttfont.keys()):
+        del ttfont[tag]
 
 
 def rewritten(source: Path | bytes, face: int, change: "Callable[[TTFont], None]") -> bytes:
     """One face as a plain TTF or OTF, after `change`. Raises OSError."""
     plain = BytesIO()
     try:
-        with open_tables(source, face) as tables:
-            change(tables)
-            tables.flavor = None
-            tables.save(plain)
+        with open_tables(source, face) as ttfont:
+            change(ttfont)
+            ttfont.flavor = None
+            ttfont.save(plain)
     except Exception as error:  # fontTools meets damage with every kind of exception.
         raise OSError(f"its tables are damaged: {error}") from error
     return plain.getvalue()
@@ -106,5 +106,5 @@ def _coordinates(font: FreeTypeFont, source: Path | bytes, file: FontFile) -> li
     if len(file.axes) == len(font.get_variation_axes()) == 1:
         return list(file.axes.values())
     # Pillow takes the axes in the font's order, but does not tell their tags.
-    with open_tables(source, file.face) as tables:
-        return [file.axes.get(axis.axisTag, axis.defaultValue) for axis in tables["fvar"].axes]
+    with open_tables(source, file.face) as ttfont:
+        return [file.axes.get(axis.axisTag, axis.defaultValue) for axis in ttfont["fvar"].axes]

@@ -52,51 +52,57 @@ class Face:
     license_text: str | None = field(repr=False)
 
 
-class Reading(NamedTuple):
+class Contents(NamedTuple):
     faces: list[Face]
     problems: list[str]
     """A line for each file or face that was skipped."""
 
 
-def read_path(path: Path) -> Reading:
+def distance_from_regular(file: FontFile, family: str = "") -> tuple[bool, int, int, bool, int]:
+    """Sorts a family's plainest and fullest style first. "Foo" is plainer than "Foo Outline"."""
+    covered = sum(file.characters[1::2]) - sum(file.characters[::2])
+    return file.italic, abs(file.weight - 400), len(family), file.style != "Regular", -covered
+
+
+def read_path(path: Path) -> Contents:
     """Never raises for a bad file: what went wrong is in `problems`."""
     name = shown(path)
     try:
         # Opening a pipe would wait for a writer.
         if not stat.S_ISREG(path.stat().st_mode):
-            return Reading([], [f"{name}: is not a plain file; name a font file or a zip"])
+            return Contents([], [f"{name}: is not a plain file; name a font file or a zip"])
         data = textfiles.read_bytes(path, archives.FILE_LIMIT)
     except OSError as error:
-        return Reading([], [f"{name}: cannot be read ({error.strerror}); check the path"])
+        return Contents([], [f"{name}: cannot be read ({error.strerror}); check the path"])
     except FontsearchError as error:
-        return Reading([], [shown(str(error))])
+        return Contents([], [shown(str(error))])
     around = neighbours.on_disk(path.parent)
     if archives.is_zip(data):
         return _read_zip(data, name, around)
-    reading = _read_font(data, name, around)
-    for face in reading.faces:
+    contents = _read_font(data, name, around)
+    for face in contents.faces:
         face.file.path = str(path.absolute())
-    return reading
+    return contents
 
 
-def read_data(data: bytes, name: str) -> Reading:
+def read_data(data: bytes, name: str) -> Contents:
     """Like `read_path`, for a download. `name` appears in messages."""
     return (_read_zip if archives.is_zip(data) else _read_font)(data, name, [])
 
 
-def _read_zip(data: bytes, name: str, around: list[Folder]) -> Reading:
+def _read_zip(data: bytes, name: str, around: list[Folder]) -> Contents:
     """As if it were unpacked where it lies, into a folder of its own."""
     try:
         archive = archives.Archive(data, name)
     except FontsearchError as error:
-        return Reading([], [str(error)])
+        return Contents([], [str(error)])
     inside = neighbours.in_zip(archive)
-    whole = Reading([], [])
+    whole = Contents([], [])
     for path in archive.fonts():
         try:
             part = _read_font(archive.read(path), f"{name}/{path}", inside(path.parent) + around)
         except FontsearchError as error:
-            part = Reading([], [str(error)])
+            part = Contents([], [str(error)])
         whole.faces.extend(part.faces)
         whole.problems.extend(part.problems)
     if not whole.faces and not whole.problems:
@@ -104,27 +110,27 @@ def _read_zip(data: bytes, name: str, around: list[Folder]) -> Reading:
     return whole
 
 
-def _read_font(data: bytes, name: str, around: list[Folder]) -> Reading:
+def _read_font(data: bytes, name: str, around: list[Folder]) -> Contents:
     suffix = suffix_of(data)
     if suffix is None or len(data) < 20:
-        return Reading([], [f"{name}: is not a TTF, OTF, TTC, WOFF or WOFF2 font"])
+        return Contents([], [f"{name}: is not a TTF, OTF, TTC, WOFF or WOFF2 font"])
     count = struct.unpack_from(">L", data, 8)[0] if suffix == ".ttc" else 1
     if not 0 < count <= FACE_LIMIT:
-        return Reading([], [f"{name}: claims {count:,} faces, and the limit is {FACE_LIMIT}"])
+        return Contents([], [f"{name}: claims {count:,} faces, and the limit is {FACE_LIMIT}"])
     if "woff" in suffix and struct.unpack_from(">L", data, 16)[0] > archives.FILE_LIMIT:
         limit = archives.FILE_LIMIT // textfiles.MEGABYTE
-        return Reading([], [f"{name}: unpacks to more than the limit of {limit} MB"])
-    reading = Reading([], [])
+        return Contents([], [f"{name}: unpacks to more than the limit of {limit} MB"])
+    contents = Contents([], [])
     for number in range(count):
         place = f"{name} (face {number})" if count > 1 else name
         try:
-            reading.faces.extend(_read_face(data, number, name, around))
+            contents.faces.extend(_read_face(data, number, name, around))
         except FontsearchError as error:
-            reading.problems.append(f"{place}: {error}")
+            contents.problems.append(f"{place}: {error}")
         except Exception as error:  # fontTools meets damage with every kind of exception.
             cause = str(error) or type(error).__name__
-            reading.problems.append(f"{place}: is a damaged font ({cause}); get a fresh copy")
-    return reading
+            contents.problems.append(f"{place}: is a damaged font ({cause}); get a fresh copy")
+    return contents
 
 
 def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> list[Face]:
@@ -135,20 +141,20 @@ def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> lis
         if "pixel size" in str(error):
             raise FontsearchError("holds only bitmaps; use a font with outlines") from error
         raise
-    tables = TTFont(BytesIO(data), fontNumber=number, lazy=True)
-    _check_outlines(tables, len(data))
-    characters = ink.drawn_characters(tables, font)
+    ttfont = TTFont(BytesIO(data), fontNumber=number, lazy=True)
+    _check_outlines(ttfont, len(data))
+    characters = ink.drawn_characters(ttfont, font)
     if not characters:
         raise FontsearchError("draws no character in plain ink; use another version of the font")
-    names = naming.read_names(tables)
+    names = naming.read_names(ttfont)
     stem = PurePosixPath(name).stem
-    family = naming.family_name(tables, names) or stem
+    family = naming.family_name(ttfont, names) or stem
     licence, text = terms.font_terms(names, family, stem, neighbours.places(around))
     scripts = scripts_of(characters)
     return [
         Face(
             family=family,
-            local_names=naming.local_names(tables, names),
+            local_names=naming.local_names(ttfont, names),
             author=names.get(naming.DESIGNER) or names.get(naming.MAKER),
             license=licence,
             commercial=licences.allows_commercial_use(licence),
@@ -159,14 +165,14 @@ def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> lis
             data=data,
             license_text=text,
         )
-        for style in naming.styles(tables, names)
+        for style in naming.styles(ttfont, names)
     ]
 
 
-def _check_outlines(tables: TTFont, size: int) -> None:
-    if not any(tag in tables for tag in ("glyf", "CFF ", "CFF2")):
+def _check_outlines(ttfont: TTFont, size: int) -> None:
+    if not any(tag in ttfont for tag in ("glyf", "CFF ", "CFF2")):
         raise FontsearchError("holds no outlines; use another version of the font")
     # Some tools count the last table's padding in its length, and then leave the padding out.
-    ends = (entry.offset + entry.length - 3 for entry in tables.reader.tables.values())
-    if tables.flavor != "woff2" and max(ends) > size:
+    ends = (entry.offset + entry.length - 3 for entry in ttfont.reader.tables.values())
+    if ttfont.flavor != "woff2" and max(ends) > size:
         raise FontsearchError("is cut short; get a fresh copy")

@@ -130,10 +130,10 @@ def _follow_parent() -> None:
 
 def _scan(job: Job, folder: Path, copy: bool) -> Scan:
     path, key = job
-    reading = read_path(path)
-    scan = Scan(key, [], reading.problems)
+    contents = read_path(path)
+    scan = Scan(key, [], contents.problems)
     stored: dict[bytes, str] = {}
-    for face in reading.faces:
+    for face in contents.faces:
         try:
             file = replace(face.file, look=predict_look(face.data, face.file))
         except NotLettersError as error:

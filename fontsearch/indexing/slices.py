@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.coverage import contains, from_ranges
+from fontsearch.fontfiles.coverage import contains, from_ranges, is_slice
 from fontsearch.fontfiles.hashed import store_font
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.glyphs.model import NO_ALPHABET
@@ -133,11 +133,10 @@ def _merge(group: list[Font], fonts: Path, reporter: Reporter) -> _Merge | None:
     needed, sliced = [], False
     for face in (group[place] for place in members):
         characters = set(from_ranges(face.files[0].characters))
-        if new := characters - held:
-            # Another release of the font has only a few new characters, and is no slice.
-            sliced |= bool(held) and len(new) > len(characters) / 2
+        if characters - held:
+            sliced |= bool(held) and is_slice(characters, held)
             needed.append(_path(face))
-            held |= new
+            held |= characters
     if not sliced:
         return _Merge(members if len(needed) == 1 else members[:1])
     from fontsearch.fontfiles.merging import merge_slices

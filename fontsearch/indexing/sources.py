@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.hashed import store_font, suffix_of
-from fontsearch.fontfiles.reading import font_paths, is_readable_name
+from fontsearch.fontfiles.reading import distance_from_regular, font_paths, is_readable_name
 from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources, join, with_distinct_ids, with_weights_joined
 from fontsearch.indexing.tables import read_table
@@ -97,17 +97,12 @@ def _families(scans: "Iterable[Scan]") -> list[Font]:
         families[family_key(face.name), face.license].append(face)
     fonts = []
     for faces in families.values():
-        faces.sort(key=lambda face: _distance_from_regular(face.files[0]))
+        faces.sort(key=lambda face: distance_from_regular(face.files[0]))
         files = _distinct_styles(face.files[0] for face in faces)
         scripts = list(dict.fromkeys(script for face in faces for script in face.scripts))
         names = list(dict.fromkeys(name for face in faces for name in face.local_names))
         fonts.append(replace(faces[0], local_names=names, files=files, scripts=scripts))
     return with_distinct_ids(fonts)
-
-
-def _distance_from_regular(file: FontFile) -> tuple[bool, int, bool, int]:
-    covered = sum(file.characters[1::2]) - sum(file.characters[::2])
-    return file.italic, abs(file.weight - 400), file.style != "Regular", -covered
 
 
 def _distinct_styles(files: Iterable[FontFile]) -> list[FontFile]:

@@ -3,7 +3,6 @@
 import zlib
 from base64 import b64encode
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -14,7 +13,7 @@ from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.coverage import from_ranges, is_invisible
 from fontsearch.fontfiles.hashed import suffix_at, suffix_of
-from fontsearch.fontfiles.opening import open_face, rewritten
+from fontsearch.fontfiles.opening import open_face, open_tables, rewritten
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
 from fontsearch.tags import slug
@@ -88,15 +87,13 @@ def _for_desktop(data: bytes, file: FontFile) -> bytes:
 
 def _for_browser(data: bytes, file: FontFile) -> bytes:
     """A browser refuses a legacy map, draws a watermark, and takes a collection's first face."""
-    from fontTools.ttLib import TTFont
-
     from fontsearch.fontfiles import charmaps, ink
 
     font = open_face(data, file.face, ink.PROBE_SIZE, Layout.BASIC)
     try:
-        with TTFont(BytesIO(data), fontNumber=file.face, lazy=True) as tables:
-            drawn = set(from_ranges(ink.drawn_characters(tables, font)))
-            legacy, mapped = charmaps.is_legacy(tables), charmaps.character_map(tables)
+        with open_tables(data, file.face) as ttfont:
+            drawn = set(from_ranges(ink.drawn_characters(ttfont, font)))
+            legacy, mapped = charmaps.is_legacy(ttfont), charmaps.character_map(ttfont)
     except Exception as error:  # fontTools raises every kind of error on a damaged font.
         raise OSError(str(error)) from error
     false = {point for point in mapped.keys() - drawn if not is_invisible(chr(point))}

@@ -8,10 +8,12 @@ from fontTools.ttLib import TTFont
 
 from fontsearch import Index
 from fontsearch.fontfiles import merging
+from fontsearch.fontfiles.coverage import draws
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.records import FontFile
 from tests.support.fonts import ASCII, cut, edited, make_font, make_zip
 from tests.support.indexes import listed, real_font
+from tests.support.site import Reply, Site
 
 RUSSIAN = "".join(map(chr, range(0x410, 0x450)))
 # Like real slices, they overlap.
@@ -77,6 +79,18 @@ def test_a_table_may_list_the_slices(indexed, slices, tmp_path):
     table.write_text(json.dumps([{"name": "Mine", "files": list(slices)}]))
     [font] = indexed(table)
     assert len(font.files) == 1 and font.scripts == ["latin", "cyrillic"]
+
+
+def test_downloaded_slices_are_merged(run, slices, tmp_path):
+    with Site() as site:
+        site.intercept = lambda path: Reply(body=slices[path[1:]])
+        files = [{"url": f"{site.origin}/{name}"} for name in slices]
+        record = {"name": "Sliced", "tags": ["calm", "warm", "soft"], "files": files}
+        (table := tmp_path / "mine.json").write_text(json.dumps([record]))
+        run("index", table, "--out", tmp_path / "index")
+        [line] = run("download", "Sliced", "--index", tmp_path / "index").out.splitlines()
+    [file] = Index.open().find("Sliced").files
+    assert line.endswith(file.path) and draws(file.characters, TEXT)
 
 
 def test_each_weight_is_a_style_of_the_one_family(indexed, slices, tmp_path):

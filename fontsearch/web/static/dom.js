@@ -46,7 +46,8 @@ export function coalesced(work) {
   }
   return () => {
     due = true;
-    return (running ??= drain());
+    running ??= drain();
+    return running;
   };
 }
 

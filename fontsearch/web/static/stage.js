@@ -76,7 +76,8 @@ export class Stage {
   }
 
   show(styled) {
-    const { cues, look } = (this.#styled = styled);
+    this.#styled = styled;
+    const { cues, look } = styled;
     const recorded = Number.isFinite(this.#video.duration) ? this.#video.duration : 0;
     this.#end = Math.max(recorded, ...cues.map((cue) => cue.end));
     this.#showing = null;
@@ -117,8 +118,8 @@ export class Stage {
     byId("scrub").value = time;
     byId("scrub").ariaValueText = clock(time);
     byId("clock").textContent = `${clock(time)} / ${clock(this.#end)}`;
-    const now = [];
-    this.#styled.cues.forEach((cue, at) => cue.start <= time && time < cue.end && now.push(at));
+    const { cues } = this.#styled;
+    const now = [...cues.keys()].filter((at) => cues[at].start <= time && time < cues[at].end);
     if (String(now) === this.#showing) return;
     this.#showing = String(now);
     byId("overlay").replaceChildren(...now.map((at) => this.#caption(at)));

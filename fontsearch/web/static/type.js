@@ -78,8 +78,8 @@ export function specimen(face, text, name) {
 
 /** A CSS string. `<` is escaped too, so that it cannot end the <style> that it is pasted into. */
 function quoted(text) {
-  const escape = (character) => `\\${character.codePointAt(0).toString(16)} `;
-  return `"${text.replace(/[\p{Cc}"\\<>]/gu, escape)}"`;
+  const escaped = (character) => `\\${character.codePointAt(0).toString(16)} `;
+  return `"${text.replace(/[\p{Cc}"\\<>]/gu, escaped)}"`;
 }
 
 /** Rules that use the file as the Save button names it. */
