@@ -34,7 +34,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def bert_times(lang: str, pieces: list[str]) -> list[float]:
     """BERT-base over the sentence so far at each boundary. Its weights do not affect its speed."""
-    model, times, tokens = BertModel(BertConfig()).eval(), [], 2  # type: ignore[no-untyped-call]
+    model, times, tokens = BertModel(BertConfig()).eval(), [], 2
     with torch.inference_mode():
         for piece in pieces:
             tokens += 1 if lang == "en" else 2

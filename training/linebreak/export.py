@@ -123,7 +123,7 @@ def export(trained: Trained, policy: Policy, sample: list[Talk], path: Path) -> 
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            _Stream(trained.network).eval(), example, buffer, dynamo=False, opset_version=20,  # type: ignore[arg-type]
+            _Stream(trained.network).eval(), example, buffer, dynamo=False, opset_version=20,
             input_names=_INPUTS, output_names=_OUTPUTS, dynamic_axes=axes,
         )  # fmt: skip
     model = onnx.load_from_string(buffer.getvalue())
