@@ -34,10 +34,6 @@ class Stream(msgspec.Struct):
     disposition: dict[str, int] = {}
     side_data_list: list[_SideData] = []
 
-    @property
-    def rotation(self) -> float:
-        return sum(data.rotation for data in self.side_data_list)
-
 
 class _Container(msgspec.Struct):
     duration: float = 0
@@ -55,11 +51,8 @@ class Media(NamedTuple):
 
     def of_type(self, kind: str) -> list[Stream]:
         # An album cover is stored as a video stream.
-        return [
-            s
-            for s in self.streams
-            if s.codec_type == kind and not s.disposition.get("attached_pic")
-        ]
+        streams = (stream for stream in self.streams if not stream.disposition.get("attached_pic"))
+        return [stream for stream in streams if stream.codec_type == kind]
 
     @property
     def frame(self) -> tuple[int, int] | None:
@@ -68,8 +61,9 @@ class Media(NamedTuple):
             across, _, down = video.sample_aspect_ratio.partition(":")
             stretch = int(across) / int(down) if down.isdecimal() and int(across) * int(down) else 1
             width, height = round(video.width * stretch), video.height
+            turns = round(sum(data.rotation for data in video.side_data_list) / 90)
             if width and height:
-                return (height, width) if round(video.rotation / 90) % 2 else (width, height)
+                return (height, width) if turns % 2 else (width, height)
         return None
 
 

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from typing import Any
 
+from fontsearch.languages.scripts import compiled
+
 LONGEST_PHRASE = 80
 
 _LONGEST_REPLY = 20_000
@@ -20,7 +22,7 @@ _LABEL = re.compile(
 _QUOTED = re.compile(r"[\"“「『«*`]([^\"“”「」『』«»*`]+)[\"”」』»*`]|(?<!\w)['‘](.+?)['’](?!\w)")
 # Scripts in which a phrase may start or end with no space: those of South-East and East Asia.
 # Korean has spaces, but joins its particles to the word.
-_UNSPACED = "\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff66-\uff9f"
+_UNSPACED = r"[\p{ea=W}\p{ea=H}\p{Hangul}\p{Tibetan}\p{Line_Break=Complex_Context}]"
 
 
 def reply_text(body: str) -> str | None:
@@ -142,4 +144,4 @@ def _is_edge(line: str, place: int) -> bool:
     if unicodedata.category(after[0])[0] == "M" or re.match(r"(?i)['’]t\b", after):
         return False
     pair = before[-1] + after[0]
-    return not all(map(_is_letter, pair)) or bool(re.search(f"[{_UNSPACED}]", pair))
+    return not all(map(_is_letter, pair)) or bool(compiled(_UNSPACED).search(pair))

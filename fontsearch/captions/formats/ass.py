@@ -48,48 +48,44 @@ class Ass(Format):
         return bool(_SECTION.match(text)) or (suffix in self.input_suffixes and "Dialogue:" in text)
 
     def read(self, text: str, name: str, reporter: Reporter) -> list[Cue]:
-        return _read(text, name, reporter)
+        event_fields, style_fields = _USUAL_EVENT.split(","), []
+        styles: dict[str, Switches] = {}
+        cues: dict[tuple[float, float, str], Cue] = {}
+        in_events = False
+        for number, line in enumerate(text.split("\n"), 1):
+            key, _, rest = line.partition(":")
+            key = "".join(clean_lines([key])).lower()
+            if key.startswith("[") and key.endswith("]"):
+                in_events = key == "[events]"
+            elif key == "format":
+                fields = [field.strip() for field in rest.lower().split(",")]
+                if "text" in fields:
+                    event_fields = fields
+                else:
+                    style_fields = fields
+            elif key == "style":
+                style = dict(zip(style_fields, map(str.strip, rest.split(",")), strict=False))
+                styles[style.get("name", "").lstrip("*")] = _style_switches(style)
+            elif key == "dialogue":
+                values = rest.split(",", len(event_fields) - 1)
+                event = dict(zip(event_fields, values, strict=False))
+                cue = _cue(event, styles, f"{name}: the cue on line {number}")
+                # Typesetters repeat a line on several layers, for a glow or a second outline.
+                cues.setdefault((cue.start, cue.end, cue.text), cue)
+            elif in_events and key and key not in _UNSPOKEN and not key.startswith((";", "!")):
+                if _TIME.search(line):
+                    raise FontsearchError(
+                        f"{name}: the cue on line {number} is of no known kind; start it with "
+                        "'Dialogue:', or with 'Comment:' to leave it out"
+                    )
+                reporter.note(
+                    f"{name}: the text on line {number} is in no cue, so it is left out, as "
+                    "players do; join it to the line above with \\N if it belongs there"
+                )
+        return list(cues.values())
 
     def files(self, track: Track) -> Files:
         yield track.path, ass_bytes(track.drawn, subsets(track.drawn), track.look, embed=True)
-
-
-def _read(text: str, name: str, reporter: Reporter) -> list[Cue]:
-    event_fields, style_fields = _USUAL_EVENT.split(","), []
-    styles: dict[str, Switches] = {}
-    cues: dict[tuple[float, float, str], Cue] = {}
-    in_events = False
-    for number, line in enumerate(text.split("\n"), 1):
-        key, _, rest = line.partition(":")
-        key = "".join(clean_lines([key])).lower()
-        if key.startswith("[") and key.endswith("]"):
-            in_events = key == "[events]"
-        elif key == "format":
-            fields = [field.strip() for field in rest.lower().split(",")]
-            if "text" in fields:
-                event_fields = fields
-            else:
-                style_fields = fields
-        elif key == "style":
-            style = dict(zip(style_fields, map(str.strip, rest.split(",")), strict=False))
-            styles[style.get("name", "").lstrip("*")] = _style_switches(style)
-        elif key == "dialogue":
-            values = rest.split(",", len(event_fields) - 1)
-            event = dict(zip(event_fields, values, strict=False))
-            cue = _cue(event, styles, f"{name}: the cue on line {number}")
-            # Typesetters repeat a line on several layers to give it a glow or a second outline.
-            cues.setdefault((cue.start, cue.end, cue.text), cue)
-        elif in_events and key and key not in _UNSPOKEN and not key.startswith((";", "!")):
-            if _TIME.search(line):
-                raise FontsearchError(
-                    f"{name}: the cue on line {number} is of no known kind; start it with "
-                    "'Dialogue:', or with 'Comment:' to leave it out"
-                )
-            reporter.note(
-                f"{name}: the text on line {number} is in no cue, so it is left out, as players "
-                "do; join it to the line above with \\N if it belongs there"
-            )
-    return list(cues.values())
 
 
 def _style_switches(style: dict[str, str]) -> Switches:

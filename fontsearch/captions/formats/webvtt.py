@@ -12,7 +12,7 @@ from fontsearch.captions.formats.base import Files, Format, Track, credit, plain
 from fontsearch.captions.formats.timed_text import read_timed_text, tagged
 from fontsearch.captions.look import LINE, OUTLINE, Look
 from fontsearch.captions.typesetting.embedding import subsets
-from fontsearch.captions.typesetting.layout import Run, SetCue
+from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import UsageError
 from fontsearch.progress import Reporter
@@ -55,9 +55,8 @@ class WebVtt(Format):
             rules.append(f"::cue(.{classes[face]}) {{ font-family: {stack}; }}")
         sizes = sorted({_percent(cue, look) for cue in cues} - {100})
         rules += [f"::cue(.size-{percent}) {{ font-size: {percent}%; }}" for percent in sizes]
-        files[out.with_suffix(".css")] = "\n".join(
-            ["/* Caption styles, made by fontsearch. */", *faces, *rules, ""]
-        ).encode()
+        sheet = ["/* Caption styles, made by fontsearch. */", *faces, *rules, ""]
+        files[out.with_suffix(".css")] = "\n".join(sheet).encode()
         blocks = ["WEBVTT", "\n".join(["STYLE", *rules])]
         blocks += (_block(cue, classes, look) for cue in cues)
         files[out] = ("\n\n".join(blocks) + "\n").encode()
@@ -98,19 +97,13 @@ def _common_rule(look: Look) -> str:
 def _block(cue: SetCue, classes: Mapping[Typeface, str], look: Look) -> str:
     percent = _percent(cue, look)
     size = "" if percent == 100 else f".size-{percent}"
-    lines = [
-        "".join(
-            f"<c.{classes[face]}{size}>{''.join(map(_marked, runs))}</c>"
-            for face, runs in groupby(line, key=lambda run: run.face)
-        )
-        for line in cue.lines
-    ]
+    lines = [""] * len(cue.lines)
+    for at, line in enumerate(cue.lines):
+        for face, runs in groupby(line, key=lambda run: run.face):
+            text = "".join(tagged(html.escape(run.text, quote=False), run.styles) for run in runs)
+            lines[at] += f"<c.{classes[face]}{size}>{text}</c>"
     timing = f"{clock(cue.cue.start)} --> {clock(cue.cue.end)}{_setting(cue, look)}"
     return "\n".join([timing, *lines])
-
-
-def _marked(run: Run) -> str:
-    return tagged(html.escape(run.text, quote=False), run.styles)
 
 
 def _setting(cue: SetCue, look: Look) -> str:
