@@ -146,8 +146,7 @@ def _download(
     seen: set[str] = set()
     complete = True
     while short := top - len(kept):
-        hits = [hit for hit in search(len(seen) + short) if hit.font.id not in seen][:short]
-        if not hits:
+        if not (hits := [h for h in search(len(seen) + short) if h.font.id not in seen][:short]):
             break
         seen.update(hit.font.id for hit in hits)
         wanted = [hit.font for hit in hits if not hit.path]

@@ -60,8 +60,9 @@ def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path
     for known in font.files:
         if known.url not in arrived:
             # A style that was only on disk gives way to its download, and lends it its look.
-            match = None if known.url else _same_style(known, files)
-            if match:
+            style = known.style, known.weight, known.italic
+            same = (file for file in files if (file.style, file.weight, file.italic) == style)
+            if not known.url and (match := next(same, None)):
                 match.look = match.look or known.look
             else:
                 files.append(known)
@@ -95,7 +96,7 @@ def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path
 def _one_format(fetched: Fetched) -> Iterator[tuple[str | None, Face]]:
     """One file of each style, or all its slices."""
     held: defaultdict[object, set[int]] = defaultdict(set)
-    for url, face in sorted(fetched, key=lambda pair: _format_rank(pair[1])):
+    for url, face in sorted(fetched, key=lambda p: _PREFERENCE.index(suffix_of(p[1].data) or "")):
         points = set(from_ranges(face.file.characters))
         if _style(face) not in held or is_slice(points, held[_style(face)]):
             held[_style(face)] |= points
@@ -119,15 +120,6 @@ def _notice(font: Font, faces: Sequence[Face]) -> bytes:
     texts = dict.fromkeys(face.license_text.strip() for face in faces if face.license_text)
     notice = "".join(lines) + "".join(f"\n{text}\n" for text in texts)
     return notice.encode("utf-8", "replace")
-
-
-def _format_rank(face: Face) -> int:
-    return _PREFERENCE.index(suffix_of(face.data) or "")
-
-
-def _same_style(known: FontFile, files: list[FontFile]) -> FontFile | None:
-    style = known.style, known.weight, known.italic
-    return next((file for file in files if (file.style, file.weight, file.italic) == style), None)
 
 
 def _matching(known: FontFile, files: list[FontFile]) -> FontFile | None:

@@ -35,12 +35,11 @@ def facet_arrays(entries: list[Entry]) -> Arrays:
 
 def _flags(entry: Entry) -> int:
     font, file = entry.font, entry.file
-    embeddable = font.license and allows_embedding(font.license, file.fs_type if file else 0)
     holds = {
         "on_disk": file and file.path,
         "commercial": font.commercial is True,
         "not_forbidden": font.commercial is not False,
-        "embeddable": embeddable,
+        "embeddable": font.license and allows_embedding(font.license, file.fs_type if file else 0),
     }
     return sum(bit for name, bit in index_format.FLAGS.items() if holds[name])
 

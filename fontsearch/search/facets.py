@@ -49,7 +49,7 @@ class Facets:
             if isinstance(value, str):
                 check_length(name, value, each.longest)
             if value:
-                mask &= each.keep(self, value)
+                mask &= each.keep(self, value) if each.keep else self._flagged(name)
         return Allowed(mask, mask.nonzero()[0])
 
     def _every(self, passes: bool) -> Mask:
@@ -63,7 +63,7 @@ class Facets:
         """The `styles` or the `scripts` that some font has."""
         return msgspec.json.decode(self._array(f"{facet}.names").data, type=list[str])
 
-    def flagged(self, name: str) -> Mask:
+    def _flagged(self, name: str) -> Mask:
         return np.asarray(self._array("flags") & index_format.FLAGS[name], np.bool_)
 
     def legible(self, least: float) -> Mask:
@@ -74,9 +74,9 @@ class Facets:
     def drawing(self, text: str) -> Mask:
         from fontsearch.fontfiles.coverage import needed
 
-        if not (points := needed(text)):
-            return self._every(True)
-        sets: Mask = np.logical_and.reduce([self._drawing(point) for point in points])
+        sets = np.ones(len(self._set_bases), bool)
+        for point in needed(text):
+            sets &= self._drawing(point)
         return np.asarray(sets[self._array("character_set")])
 
     def styled(self, styles: list[str]) -> Mask:
@@ -107,5 +107,4 @@ class Facets:
     def _sets_drawing(self, point: int) -> Mask:
         """Every set has an even number of bounds, so a place after an odd one is inside a range."""
         places = self._array("character_bounds").searchsorted(self._set_bases | point, "right")
-        inside: Mask = places % 2 == 1
-        return inside
+        return np.asarray(places % 2 == 1)

@@ -20,10 +20,10 @@ COMMON_STYLES = [
 
 class Filter(NamedTuple):
     help: str
-    keep: "Callable[[Facets, Any], Mask]"
-    """The entries that pass, for a value that is not empty, false or zero."""
     label: str = ""
     """Of its control among the page's filters. With none, it has no control there."""
+    keep: "Callable[[Facets, Any], Mask] | None" = None
+    """The entries that pass, for a value that is set. By default, those with the filter's flag."""
     choices: "Callable[[Facets], list[str]] | None" = None
     """What that control offers. Without this it is a checkbox."""
     repeatable: bool = False
@@ -36,18 +36,14 @@ class Filters(NamedTuple):
 
     text: Annotated[
         str | None,
-        Filter(
-            "Keep fonts that draw this.",
-            lambda facets, text: facets.drawing(text),
-            longest=TEXT_LIMIT,
-        ),
+        Filter("Keep fonts that draw this.", keep=lambda f, t: f.drawing(t), longest=TEXT_LIMIT),
     ] = None
     style: Annotated[
         str | None,
         Filter(
             "Keep fonts with this tag, such as serif. Given several, they need them all.",
-            lambda facets, styles: facets.styled(styles.split(",")),
             "Style",
+            lambda facets, styles: facets.styled(styles.split(",")),
             lambda facets: [style for style in COMMON_STYLES if style in facets.names("styles")],
             repeatable=True,
         ),
@@ -56,47 +52,19 @@ class Filters(NamedTuple):
         str | None,
         Filter(
             "Keep fonts with this script, such as greek.",
-            lambda facets, script: facets.having("scripts", script.strip().lower()),
             "Script",
+            lambda facets, script: facets.having("scripts", script.strip().lower()),
             lambda facets: facets.names("scripts"),
         ),
     ] = None
     commercial: Annotated[
-        bool,
-        Filter(
-            "Keep fonts known to allow commercial use.",
-            lambda facets, _: facets.flagged("commercial"),
-            "Commercial use",
-        ),
+        bool, Filter("Keep fonts known to allow commercial use.", "Commercial use")
     ] = False
-    on_disk: Annotated[
-        bool,
-        Filter(
-            "Keep fonts whose files are here.",
-            lambda facets, _: facets.flagged("on_disk"),
-            "On disk",
-        ),
-    ] = False
-    not_forbidden: Annotated[
-        bool,
-        Filter(
-            "Keep fonts not known to forbid commercial use.",
-            lambda facets, _: facets.flagged("not_forbidden"),
-        ),
-    ] = False
-    embeddable: Annotated[
-        bool,
-        Filter(
-            "Keep fonts that a subtitle file may carry.",
-            lambda facets, _: facets.flagged("embeddable"),
-        ),
-    ] = False
+    on_disk: Annotated[bool, Filter("Keep fonts whose files are here.", "On disk")] = False
+    not_forbidden: Annotated[bool, Filter("Keep fonts not known to forbid commercial use.")] = False
+    embeddable: Annotated[bool, Filter("Keep fonts that a subtitle file may carry.")] = False
     min_legibility: Annotated[
-        float,
-        Filter(
-            "Keep fonts seen to be this legible, from 0 to 1.",
-            lambda facets, least: facets.legible(least),
-        ),
+        float, Filter("Keep fonts this legible, from 0 to 1.", keep=lambda f, n: f.legible(n))
     ] = 0.0
 
 

@@ -1,13 +1,13 @@
 """A font that a search found."""
 
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fontsearch.records import Font, FontFile
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from fontsearch.search.indexfile import IndexFile
 
 
@@ -26,32 +26,20 @@ class TagUse(NamedTuple):
 class Hit:
     """Its record and its tags are worked out when they are first read."""
 
-    __slots__ = ("_entry", "_explain", "_file", "_font", "_store", "score")
-
     def __init__(
-        self,
-        store: "IndexFile",
-        entry: int,
-        score: float,
-        explain: "Callable[[int], list[TagScore]]",
+        self, store: "IndexFile", entry: int, score: float, explain: Callable[[int], list[TagScore]]
     ) -> None:
         self.score = score
         self._store, self._entry, self._explain = store, entry, explain
-        self._font: Font | None = None
-        self._file: FontFile | None = None
 
-    @property
+    @cached_property
     def font(self) -> Font:
-        if self._font is None:
-            self._font = self._store.font_of(self._entry)
-        return self._font
+        return self._store.font_of(self._entry)
 
-    @property
+    @cached_property
     def file(self) -> FontFile | None:
         """The family's style that fits best. Its `path` is None when it is not on disk."""
-        if self._file is None:
-            self._file = self._store.file_of(self.font, self._entry)
-        return self._file
+        return self._store.file_of(self.font, self._entry)
 
     @property
     def title(self) -> str:
@@ -68,16 +56,11 @@ class Hit:
 
     def refresh(self, downloaded: Font) -> None:
         """Take the record that a download filled in, and the same style within it."""
-        wanted = self.file or FontFile()
-        self._font = downloaded
-        self._file = min(
+        old = self.file or FontFile()
+        self.font = downloaded
+        self.file = min(
             downloaded.files,
-            key=lambda f: (
-                not f.path,
-                f.url != wanted.url,
-                abs(f.weight - wanted.weight),
-                f.italic,
-            ),
+            key=lambda f: (not f.path, f.url != old.url, abs(f.weight - old.weight), f.italic),
         )
 
     @property

@@ -60,14 +60,6 @@ class Index:
         """The tags that filter but do not score."""
         return self._store.about.form
 
-    @property
-    def styles(self) -> list[str]:
-        return self.facets.names("styles")
-
-    @property
-    def scripts(self) -> list[str]:
-        return self.facets.names("scripts")
-
     def find(self, name: str, to_download: bool = False) -> Font:
         """The font with this name or id: of namesakes, the one on disk or the one to download."""
         return self._store.font(self._names.find(name, to_download))

@@ -25,10 +25,8 @@ def _json(value: object) -> Response:
 @router.get("/api/search", response_model=schemas.Results)
 def search(edition: Current, asked: Annotated[schemas.Search, Query()]) -> Response:
     """Find fonts by emotion and phrase, as `fontsearch query --json` does."""
-    emotion = ",".join(filter(str.strip, asked.emotion))
-    hits = edition.index.search(
-        emotion or None, asked.phrase, asked.top, asked.method, asked.filters()
-    )
+    emotion = ",".join(filter(str.strip, asked.emotion)) or None
+    hits = edition.index.search(emotion, asked.phrase, asked.top, asked.method, asked.filters())
     results = _results(edition, hits, asked.faces)
     if asked.faces:
         results["ignored"] = edition.index.unknown_words(asked.phrase)
@@ -38,7 +36,7 @@ def search(edition: Current, asked: Annotated[schemas.Search, Query()]) -> Respo
 def _results(edition: Edition, hits: Sequence[Hit], faces: bool) -> dict[str, Any]:
     results = []
     for hit in hits:
-        if edition.downloads and (arrived := edition.downloads.get(hit.font.id)):
+        if arrived := edition.downloads.get(hit.font.id):
             hit.refresh(arrived)
         results.append(hit.to_json())
         if faces:
@@ -95,19 +93,14 @@ def download(edition: Current, asked: Annotated[schemas.OneFont, Query()]) -> Re
 @router.get("/api/index")
 def summary(edition: Current) -> schemas.Summary:
     """The size of the index, and what its filters can take."""
-    index = edition.index
+    index, facets = edition.index, edition.index.facets
     controls = [
-        schemas.Control(
-            name=name,
-            label=each.label,
-            choices=each.choices(index.facets) if each.choices else None,
-        )
-        for name, each in FILTERS.items()
-        if each.label
+        schemas.Control(name=name, label=f.label, choices=f.choices(facets) if f.choices else None)
+        for name, f in FILTERS.items()
+        if f.label
     ]
-    return schemas.Summary(
-        fonts=len(index), styles=index.styles, scripts=index.scripts, filters=controls
-    )
+    styles, scripts = facets.names("styles"), facets.names("scripts")
+    return schemas.Summary(fonts=len(index), styles=styles, scripts=scripts, filters=controls)
 
 
 @router.get("/api/ping", status_code=204)

@@ -15,8 +15,6 @@ from fontsearch.records import Font
 from fontsearch.search import Index
 from fontsearch.storage import home, newest
 
-Signature = list[tuple[int, int, int] | None]
-
 
 class Edition:
     """One opening of the index, with all that is remembered about it."""
@@ -63,7 +61,7 @@ class LiveIndex:
                     gc.collect()
         return self._edition
 
-    def _signature(self) -> Signature:
+    def _signature(self) -> list[tuple[int, int, int] | None]:
         return [_state(path) for path in (newest(self._index), *self._sources)]
 
 

@@ -35,22 +35,18 @@ class Listing(_Filtering, Parameters):  # type: ignore[misc, valid-type]
         return from_parameters(dict(self))
 
 
-class _Asking(Parameters):
+class Search(Listing):
     emotion: list[str] = Field([], description="Words with weights: happy=0.7,sad=0.3")
     phrase: str = Field("", description="A subject or a description.")
     method: Literal["default", "paper"] = Field("default", description="How to score.")
-
-
-class Search(Listing, _Asking):
-    pass
 
 
 class OneFont(Parameters):
     font: FontName
 
 
-class Similar(Listing, OneFont):
-    pass
+class Similar(Listing):
+    font: FontName
 
 
 class OneFile(OneFont):
