@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from platformdirs import user_state_path
 
-from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.storage import replacing
+from fontsearch.errors import UsageError
+from fontsearch.storage import replacing, reporting, resolved
 
 
 class _Row(NamedTuple):
@@ -49,12 +49,6 @@ def holds_corrections(path: Path) -> bool:
     return bool(rows) and ((row := _matching(path, rows)) is None or bool(row.corrected_in))
 
 
-def record(paths: Iterable[Path]) -> None:
-    """Note that fontsearch has just written these files."""
-    with suppress(OSError):
-        _store([_Row(_key(path), _checksum(path), None) for path in paths], forget_older=True)
-
-
 @contextmanager
 def writing(path: Path, overwrite: bool) -> Iterator[Path]:
     """`storage.replacing` for a file that is handed to the user."""
@@ -72,7 +66,7 @@ def writing_together(
     with ExitStack() as stack:
 
         def draft_of(path: Path) -> Path:
-            target = Path(os.path.realpath(path)) if path.is_symlink() else path
+            target = resolved(path) if path.is_symlink() else path
             drafts[path] = stack.enter_context(replacing(target))
             return drafts[path]
 
@@ -87,17 +81,11 @@ def writing_together(
 
 
 def _size(path: Path) -> int:
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return 0
-    except OSError as error:
-        raise FontsearchError(
-            f"{path}: cannot be written ({error.strerror}); choose another name"
-        ) from error
-    if not stat.S_ISREG(status.st_mode):
-        raise UsageError(f"{path}: exists, and is not a plain file; choose another name")
-    return status.st_size
+    with reporting(path, "choose another name"), suppress(FileNotFoundError):
+        if not stat.S_ISREG((status := path.stat()).st_mode):
+            raise UsageError(f"{path}: exists, and is not a plain file; choose another name")
+        return status.st_size
+    return 0
 
 
 def _matching(path: Path, rows: list[_Row]) -> _Row | None:

@@ -68,15 +68,14 @@ def begins(path: Path, mark: re.Pattern[bytes]) -> bool:
 
 
 @contextmanager
-def reporting(path: Path) -> Iterator[None]:
+def reporting(path: Path, remedy: str = "") -> Iterator[None]:
     """Turn the system's refusal to write `path` into an error with a remedy."""
     try:
         yield
     except OSError as error:
-        remedy = _REMEDIES.get(type(error), "check the folder and its free space")
-        raise WriteError(
-            f"{path}: cannot be written ({error.strerror or error}); {remedy}"
-        ) from error
+        remedy = remedy or _REMEDIES.get(type(error), "check the folder and its free space")
+        cause = error.strerror or error
+        raise WriteError(f"{path}: cannot be written ({cause}); {remedy}") from error
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Read users' text files, however they were saved."""
 
-from collections.abc import Callable
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from fontsearch.errors import FontsearchError, UsageError
@@ -11,18 +13,30 @@ _REMEDY = "save it as UTF-8, or name its encoding with --encoding"
 Warn = Callable[[str], None]
 
 
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"cannot be read ({error.strerror})"
+        raise FontsearchError(f"{path}: {cause}; check the path") from error
+
+
+def require_file(path: Path) -> Path:
+    """Opening a pipe would wait for a writer that may never come."""
+    with _reading(path):
+        if stat.S_ISREG(path.stat().st_mode):
+            return path
+    raise FontsearchError(f"{path}: is not a plain file; give one, not a folder, pipe or device")
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, refused if it is over `limit` bytes."""
-    try:
-        with path.open("rb") as file:
-            # A pipe reports no size, so the read is bounded as well.
-            size = path.stat().st_size if path.is_file() else limit
-            if size <= limit and len(data := file.read(size + 1)) <= limit:
-                return data
-    except OSError as error:
-        raise FontsearchError(
-            f"{path}: cannot be read ({error.strerror}); check the path"
-        ) from error
+    with _reading(path), path.open("rb") as file:
+        # A pipe reports no size, so the read is bounded as well.
+        size = path.stat().st_size if path.is_file() else limit
+        if size <= limit and len(data := file.read(size + 1)) <= limit:
+            return data
     raise FontsearchError(f"{path}: is over the limit of {limit // MEGABYTE} MB; split it")
 
 

@@ -11,7 +11,7 @@ from fontsearch import outputs, speech
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats import INPUT_SUFFIXES, READABLE, either
 from fontsearch.captions.formats.base import Format, Track
-from fontsearch.captions.input.subtitles import read_cues, require_file
+from fontsearch.captions.input.subtitles import read_cues
 from fontsearch.captions.input.transcript import cues_from_words
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import Media, has_ffmpeg, probe
@@ -25,6 +25,7 @@ from fontsearch.languages import language
 from fontsearch.progress import LOGGED, SILENT, Reporter
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseStage, Transcriber
+from fontsearch.textfiles import require_file
 
 # How many cues a recording is taken to have before it is heard: all the four-digit images.
 _MOST_CUES = 9999

@@ -17,7 +17,7 @@ def is_readable_name(name: str) -> bool:
 
 def shown(path: Path | str) -> str:
     """The path as text that can be printed and stored, even if its bytes are not UTF-8."""
-    return os.fsencode(path).decode("utf-8", "replace")
+    return str(path).encode(errors="surrogateescape").decode(errors="replace")
 
 
 def font_paths(folder: Path, warn: Warn | None = None) -> Iterator[Path]:

@@ -11,6 +11,7 @@ from fontTools.ttLib.tables.otTables import NO_VARIATION_INDEX
 from fontTools.varLib import varStore as varStore  # It gives GPOS its remap_device_varidxes.
 
 from fontsearch.fontfiles import charmaps
+from fontsearch.fontfiles.opening import saved
 from fontsearch.fontfiles.woff2 import unpack_lazily
 
 # These say nothing of single glyphs, so the first slice speaks for all.
@@ -36,8 +37,8 @@ def merge_slices(paths: Sequence[Path]) -> bytes:
         charmaps.map_by_unicode(font, without=taken)
         taken.update(charmaps.character_map(font))
         _take_variations(font, stores)
-    merged = Merger(Options(drop_tables=_SHARED + _DROPPED)).merge(list(map(_saved, slices)))
-    first = slices[0]
+    merger = Merger(Options(drop_tables=_SHARED + _DROPPED))
+    merged, first = merger.merge([BytesIO(saved(font)) for font in slices]), slices[0]
     for tag in filter(first.has_key, _SHARED):
         merged[tag] = first[tag]
     if "gvar" in first:
@@ -45,13 +46,7 @@ def merge_slices(paths: Sequence[Path]) -> bytes:
     # The same slices then always give the same file.
     merged["head"].created, merged["head"].modified = first["head"].created, first["head"].modified
     merged.recalcBBoxes = merged.recalcTimestamp = False
-    return _saved(merged).getvalue()
-
-
-def _saved(font: TTFont) -> BytesIO:
-    font.flavor = None
-    font.save(saved := BytesIO())
-    return saved
+    return saved(merged)
 
 
 def _take_variations(font: TTFont, stores: list[Any]) -> None:

@@ -1,5 +1,6 @@
 """Open one style of a font for drawing."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -15,8 +16,8 @@ from fontsearch.records import FontFile
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
 
-UNMAPPED = "\U0010fffe"
-"""No font has this character, so it draws the missing-glyph box."""
+# fontTools remarks on every harmless oddity, and Python would print those remarks.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 
 def open_font(
@@ -87,15 +88,19 @@ def _remove_hinting(ttfont: "TTFont") -> None:
 
 def rewritten(source: Path | bytes, face: int, change: "Callable[[TTFont], None]") -> bytes:
     """One face as a plain TTF or OTF, after `change`. Raises OSError."""
-    plain = BytesIO()
     try:
         with open_tables(source, face) as ttfont:
             change(ttfont)
-            ttfont.flavor = None
-            ttfont.save(plain)
+            return saved(ttfont)
     except Exception as error:  # fontTools meets damage with every kind of exception.
         raise OSError(f"its tables are damaged: {error}") from error
-    return plain.getvalue()
+
+
+def saved(ttfont: "TTFont", flavor: str | None = None, reorder: bool = True) -> bytes:
+    """A plain TTF or OTF unless `flavor` is "woff2", whatever the font was read from."""
+    ttfont.flavor, ttfont.flavorData = flavor, None
+    ttfont.save(file := BytesIO(), reorderTables=reorder)
+    return file.getvalue()
 
 
 def _readable(source: Path | bytes) -> BytesIO | Path:

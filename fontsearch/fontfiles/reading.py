@@ -1,10 +1,9 @@
 """From a font file, or a zip of them, to the styles in it."""
 
-import logging
-import stat
 import struct
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,20 +15,14 @@ from fontsearch import textfiles
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import archives, ink, licences, naming, neighbours, terms
 from fontsearch.fontfiles.folders import font_paths as font_paths
-from fontsearch.fontfiles.folders import is_readable_name as is_readable_name
 from fontsearch.fontfiles.folders import shown
 from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.fontfiles.neighbours import Folder
-from fontsearch.fontfiles.neighbours import licence_paths as licence_paths
-from fontsearch.fontfiles.opening import open_face
+from fontsearch.fontfiles.opening import open_face, open_tables
 from fontsearch.fontfiles.scripts import scripts_of
-from fontsearch.fontfiles.terms import OWN_LICENCE as OWN_LICENCE
 from fontsearch.records import FontFile
 
 FACE_LIMIT = 256
-
-# fontTools remarks on every harmless oddity, and Python would print those remarks.
-logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -57,6 +50,14 @@ class Contents(NamedTuple):
     problems: list[str]
     """A line for each file or face that was skipped."""
 
+    @contextmanager
+    def skipping(self) -> Iterator[None]:
+        """What cannot be read becomes a problem, and the reading goes on."""
+        try:
+            yield
+        except FontsearchError as error:
+            self.problems.append(shown(str(error)))
+
 
 def distance_from_regular(file: FontFile, family: str = "") -> tuple[bool, int, int, bool, int]:
     """Sorts a family's plainest and fullest style first. "Foo" is plainer than "Foo Outline"."""
@@ -66,71 +67,54 @@ def distance_from_regular(file: FontFile, family: str = "") -> tuple[bool, int, 
 
 def read_path(path: Path) -> Contents:
     """Never raises for a bad file: what went wrong is in `problems`."""
-    name = shown(path)
-    try:
-        # Opening a pipe would wait for a writer.
-        if not stat.S_ISREG(path.stat().st_mode):
-            return Contents([], [f"{name}: is not a plain file; name a font file or a zip"])
-        data = textfiles.read_bytes(path, archives.FILE_LIMIT)
-    except OSError as error:
-        return Contents([], [f"{name}: cannot be read ({error.strerror}); check the path"])
-    except FontsearchError as error:
-        return Contents([], [shown(str(error))])
-    around = neighbours.on_disk(path.parent)
-    if archives.is_zip(data):
-        return _read_zip(data, name, around)
-    contents = _read_font(data, name, around)
-    for face in contents.faces:
-        face.file.path = str(path.absolute())
+    contents = Contents([], [])
+    with contents.skipping():
+        data = textfiles.read_bytes(textfiles.require_file(path), archives.FILE_LIMIT)
+        contents = read_data(data, shown(path), neighbours.on_disk(path.parent))
+        if not archives.is_zip(data):
+            for face in contents.faces:
+                face.file.path = str(path.absolute())
     return contents
 
 
-def read_data(data: bytes, name: str) -> Contents:
+def read_data(data: bytes, name: str, around: Sequence[Folder] = ()) -> Contents:
     """Like `read_path`, for a download. `name` appears in messages."""
-    return (_read_zip if archives.is_zip(data) else _read_font)(data, name, [])
+    contents = Contents([], [])
+    with contents.skipping():
+        (_read_zip if archives.is_zip(data) else _read_font)(data, name, [*around], contents)
+    return contents
 
 
-def _read_zip(data: bytes, name: str, around: list[Folder]) -> Contents:
+def _read_zip(data: bytes, name: str, around: list[Folder], into: Contents) -> None:
     """As if it were unpacked where it lies, into a folder of its own."""
-    try:
-        archive = archives.Archive(data, name)
-    except FontsearchError as error:
-        return Contents([], [str(error)])
+    archive = archives.Archive(data, name)
+    if not any(archive.fonts()):
+        raise FontsearchError(f"{name}: holds no TTF, OTF, TTC, WOFF or WOFF2 file")
     inside = neighbours.in_zip(archive)
-    whole = Contents([], [])
     for path in archive.fonts():
-        try:
-            part = _read_font(archive.read(path), f"{name}/{path}", inside(path.parent) + around)
-        except FontsearchError as error:
-            part = Contents([], [str(error)])
-        whole.faces.extend(part.faces)
-        whole.problems.extend(part.problems)
-    if not whole.faces and not whole.problems:
-        whole.problems.append(f"{name}: holds no TTF, OTF, TTC, WOFF or WOFF2 file")
-    return whole
+        with into.skipping():
+            _read_font(archive.read(path), f"{name}/{path}", inside(path.parent) + around, into)
 
 
-def _read_font(data: bytes, name: str, around: list[Folder]) -> Contents:
+def _read_font(data: bytes, name: str, around: list[Folder], into: Contents) -> None:
     suffix = suffix_of(data)
     if suffix is None or len(data) < 20:
-        return Contents([], [f"{name}: is not a TTF, OTF, TTC, WOFF or WOFF2 font"])
+        raise FontsearchError(f"{name}: is not a TTF, OTF, TTC, WOFF or WOFF2 font")
     count = struct.unpack_from(">L", data, 8)[0] if suffix == ".ttc" else 1
     if not 0 < count <= FACE_LIMIT:
-        return Contents([], [f"{name}: claims {count:,} faces, and the limit is {FACE_LIMIT}"])
+        raise FontsearchError(f"{name}: claims {count:,} faces, and the limit is {FACE_LIMIT}")
     if "woff" in suffix and struct.unpack_from(">L", data, 16)[0] > archives.FILE_LIMIT:
         limit = archives.FILE_LIMIT // textfiles.MEGABYTE
-        return Contents([], [f"{name}: unpacks to more than the limit of {limit} MB"])
-    contents = Contents([], [])
+        raise FontsearchError(f"{name}: unpacks to more than the limit of {limit} MB")
     for number in range(count):
         place = f"{name} (face {number})" if count > 1 else name
         try:
-            contents.faces.extend(_read_face(data, number, name, around))
+            into.faces.extend(_read_face(data, number, name, around))
         except FontsearchError as error:
-            contents.problems.append(f"{place}: {error}")
+            into.problems.append(f"{place}: {error}")
         except Exception as error:  # fontTools meets damage with every kind of exception.
             cause = str(error) or type(error).__name__
-            contents.problems.append(f"{place}: is a damaged font ({cause}); get a fresh copy")
-    return contents
+            into.problems.append(f"{place}: is a damaged font ({cause}); get a fresh copy")
 
 
 def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> list[Face]:
@@ -141,7 +125,7 @@ def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> lis
         if "pixel size" in str(error):
             raise FontsearchError("holds only bitmaps; use a font with outlines") from error
         raise
-    ttfont = TTFont(BytesIO(data), fontNumber=number, lazy=True)
+    ttfont = open_tables(data, number)
     _check_outlines(ttfont, len(data))
     characters = ink.drawn_characters(ttfont, font)
     if not characters:

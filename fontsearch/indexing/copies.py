@@ -8,7 +8,7 @@ from pathlib import Path
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.hashed import stored_path
-from fontsearch.fontfiles.reading import OWN_LICENCE
+from fontsearch.fontfiles.terms import OWN_LICENCE
 from fontsearch.indexing import index_format, inventory, sourcefiles
 from fontsearch.records import Font
 

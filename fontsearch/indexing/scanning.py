@@ -16,7 +16,8 @@ import msgspec
 from msgspec.structs import replace
 
 from fontsearch.fontfiles.hashed import store_font
-from fontsearch.fontfiles.reading import licence_paths, read_path
+from fontsearch.fontfiles.neighbours import licence_paths
+from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.model import MODEL, NotLettersError, predict_look
 from fontsearch.indexing import index_format
 from fontsearch.records import Font

@@ -13,8 +13,9 @@ from msgspec.structs import replace
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.folders import font_paths, is_readable_name
 from fontsearch.fontfiles.hashed import store_font, suffix_of
-from fontsearch.fontfiles.reading import distance_from_regular, font_paths, is_readable_name
+from fontsearch.fontfiles.reading import distance_from_regular
 from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources, join, with_distinct_ids, with_weights_joined
 from fontsearch.indexing.tables import read_table

@@ -4,6 +4,7 @@ import shutil
 import zipfile
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import partial
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -56,15 +57,11 @@ def _takes(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
 
 
 Body = Annotated[bytes, Depends(_body)]
-Name = Annotated[
-    str, Query(max_length=limits.LONGEST_NAME, description="The subtitle file's name.")
-]
+_Text = partial(Query, max_length=limits.LONGEST_NAME)
+Name = Annotated[str, _Text(description="The subtitle file's name.")]
 Encoding = Annotated[
     str | None,
-    Query(
-        max_length=limits.LONGEST_NAME,
-        description="The file's encoding, such as windows-1250. By default it is detected.",
-    ),
+    _Text(description="The file's encoding, such as windows-1250. By default it is detected."),
 ]
 _JOB_FIELDS = {
     "cues": {"type": "array", "items": {}, "description": "As `read` or `style` gave them."},

@@ -75,7 +75,8 @@ def _oversized(scope: Scope, headers: dict[bytes, bytes]) -> Refusal | None:
     if b"transfer-encoding" in headers:
         return 411, "upload: does not state its size; send it with a Content-Length"
     # The HTTP server has checked that it is a number, and passes on no more than it says.
-    largest = limits.largest_body(scope["path"])
+    is_recording = scope["path"] == limits.RECORDING_PATH
+    largest = limits.LARGEST_RECORDING if is_recording else limits.LARGEST_BODY
     if int(headers.get(b"content-length", 0)) > largest:
         return 413, f"upload: is over the limit of {largest // MEGABYTE:,} MB; send a smaller file"
     return None

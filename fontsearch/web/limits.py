@@ -12,7 +12,3 @@ MOST_CUES = 5000
 MOST_CUE_CHARACTERS = 500_000
 
 RECORDING_PATH = "/api/captions/listen"
-
-
-def largest_body(path: str) -> int:
-    return LARGEST_RECORDING if path == RECORDING_PATH else LARGEST_BODY

@@ -4,7 +4,8 @@ import pytest
 
 from fontsearch.fontfiles import fetch
 from fontsearch.fontfiles.licences import PERSONAL, TRIAL, allows_embedding
-from fontsearch.fontfiles.reading import licence_paths, read_data, read_path
+from fontsearch.fontfiles.neighbours import licence_paths
+from fontsearch.fontfiles.reading import read_data, read_path
 from fontsearch.records import Font, FontFile
 from fontsearch.storage import bundled
 from tests.support.fonts import OFL, edited, make_font, make_zip

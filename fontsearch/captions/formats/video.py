@@ -8,12 +8,7 @@ from pathlib import Path
 
 from fontsearch.captions.formats.ass import ass_bytes
 from fontsearch.captions.formats.base import Format, Track
-from fontsearch.captions.media import (
-    LackingError,
-    built_with,
-    run_ffmpeg,
-    source,
-)
+from fontsearch.captions.media import LackingError, built_with, run_ffmpeg, source
 from fontsearch.captions.typesetting.embedding import subsets
 from fontsearch.captions.watchdog import Watchdog, watchdog
 from fontsearch.progress import Progress, no_progress

@@ -1,13 +1,12 @@
 """Read cues from a subtitle file, whose format is told from its content."""
 
-import stat
 from pathlib import Path
 
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats import INPUT_NAMES, READABLE, SRT
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import LOGGED, Reporter
-from fontsearch.textfiles import MEGABYTE, decode, read_bytes
+from fontsearch.textfiles import MEGABYTE, decode, read_bytes, require_file
 
 LARGEST_FILE = 64 * MEGABYTE
 
@@ -21,19 +20,6 @@ def read_cues(
     """
     data = read_bytes(require_file(Path(path)), LARGEST_FILE)
     return parse_cues(data, str(path), encoding=encoding, reporter=reporter)
-
-
-def require_file(path: Path) -> Path:
-    """Opening a pipe would wait for a writer that may never come."""
-    try:
-        plain = stat.S_ISREG(path.stat().st_mode)
-    except OSError as error:
-        raise FontsearchError(
-            f"{path}: cannot be read ({error.strerror}); check the path"
-        ) from error
-    if not plain:
-        raise FontsearchError(f"{path}: is a folder, a pipe or a device; give a plain file")
-    return path
 
 
 def parse_cues(

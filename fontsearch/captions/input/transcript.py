@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from fontsearch.captions.cue import Cue, clean_lines, joined, squeeze
@@ -67,27 +67,21 @@ def _lines(words: list[Word], lang: Language, width: float) -> list[_Line]:
         for step in [(word.end - word.start) / len(squeeze(word.text))]
         for position in range(len(squeeze(word.text)))
     ]
-    lines, at = [], 0
+    return list(_within_time(texts, times, lang))
+
+
+def _within_time(
+    texts: list[str], times: list[tuple[float, float]], lang: Language
+) -> Iterator[_Line]:
+    """The lines with their times, each in parts if it is spoken too slowly to be one cue."""
+    letters = iter(times)
     for text in texts:
-        count = len(squeeze(text))
-        lines += _within_time(text, times[at : at + count], lang)
-        at += count
-    return lines
-
-
-def _within_time(text: str, times: list[tuple[float, float]], lang: Language) -> list[_Line]:
-    """The line, in parts if it is spoken too slowly to be one cue."""
-    divisible = " " in text or (script_group(text) == CJK and len(text) > 1)
-    if times[-1][1] - times[0][0] > LONGEST and divisible:
-        longest = max(map(len, text.split())) if " " in text else 1
-        width = max(longest, lang.width(text) * 0.7)
-        parts = few_lines(text, lang, width)
-        if len(parts) > 1:
-            lines, at = [], 0
-            for part in parts:
-                lines += _within_time(part, times[at : (at := at + len(squeeze(part)))], lang)
-            return lines
-    return [_Line(times[0][0], times[-1][1], text)]
+        own, parts = list(islice(letters, len(squeeze(text)))), [text]
+        start, end = own[0][0], own[-1][1]
+        if end - start > LONGEST and (" " in text or (script_group(text) == CJK and len(text) > 1)):
+            longest = max(map(len, text.split())) if " " in text else 1
+            parts = few_lines(text, lang, max(longest, lang.width(text) * 0.7))
+        yield from _within_time(parts, own, lang) if len(parts) > 1 else [_Line(start, end, text)]
 
 
 def _grouped(lines: list[_Line], lang: Language, width: float) -> list[Cue]:

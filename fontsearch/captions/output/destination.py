@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fontsearch import outputs
+from fontsearch import outputs, storage
 from fontsearch.captions.formats import BY_SUFFIX, FOLDER, WITHOUT_FFMPEG
 from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.media import INSTALL_FFMPEG, FfmpegError, LackingError, has_ffmpeg
@@ -95,12 +95,8 @@ def _format(out: str | Path) -> Format:
     path, suffix = Path(out), Path(out).suffix.lower()
     if out in ("", "-"):
         raise UsageError(f"output {out!r}: is not a file's name; give one such as talk.ass")
-    try:
+    with storage.reporting(path, "choose another name"):
         exists, is_folder = path.exists(), path.is_dir()
-    except OSError as error:
-        raise FontsearchError(
-            f"{path}: cannot be written ({error.strerror}); choose another name"
-        ) from error
     if str(out).endswith(("/", os.sep)) or not suffix or (is_folder and suffix not in BY_SUFFIX):
         found: Format = FOLDER
     elif suffix in BY_SUFFIX:

@@ -1,6 +1,6 @@
 """Write styled cues in the format that the output's name asks for."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 from fontsearch.captions.cue import Cue, checked, clock, describe
 from fontsearch.captions.formats.base import Format, Track
-from fontsearch.captions.input.subtitles import require_file
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import has_ffmpeg, probe
 from fontsearch.captions.output.destination import Destination
 from fontsearch.captions.typesetting.layout import SetCue, set_cue
 from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles.coverage import missing
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.search import Index
+from fontsearch.textfiles import require_file
 
 
 class FontUse(NamedTuple):
@@ -81,19 +80,9 @@ def typeset(track: Track, format: Format, index: Index | None) -> Track:
     if format.styled:
         pool = FontPool(index or Index.open(), embeddable=format.carries_fonts)
         wanted = ((at, cue) for at, cue in enumerate(cues) if cue.font or format.draws)
-        drawn = [_set(cue, at, pool, track.look) for at, cue in wanted]
+        drawn = [set_cue(cue, pool.required(cue, at), pool, track.look) for at, cue in wanted]
         _note_missing(drawn, track.reporter)
     return track._replace(cues=cues, drawn=drawn)
-
-
-def _set(cue: Cue, position: int, pool: FontPool, look: Look) -> SetCue:
-    if not cue.font:
-        raise UsageError(f"{describe(cue, position)}: has no font; pass the cues to style_cues")
-    try:
-        face = pool.of(cue)
-    except FontsearchError as error:
-        raise FontsearchError(f"{describe(cue, position)}: {error}") from error
-    return set_cue(cue, face, pool, look)
 
 
 def _note_missing(cues: Sequence[SetCue], reporter: Reporter) -> None:
@@ -115,14 +104,11 @@ def _note_missing(cues: Sequence[SetCue], reporter: Reporter) -> None:
 def _uses(cues: Sequence[SetCue]) -> list[FontUse]:
     fonts: dict[str, Font] = {}
     counts: Counter[str] = Counter()
-    roles: dict[str, set[str]] = {}
+    roles: defaultdict[str, set[str]] = defaultdict(set)
     for cue in cues:
         used = {run.face.font.id: run.face.font for line in cue.lines for run in line}
         fonts |= used
         counts.update(list(used))
         if (origin := cue.cue.origin) and origin.role and "font" not in origin.typed:
-            roles.setdefault(cue.face.font.id, set()).add(origin.role)
-    return [
-        FontUse(fonts[key], count, sorted(roles.get(key, ())))
-        for key, count in counts.most_common()
-    ]
+            roles[cue.face.font.id].add(origin.role)
+    return [FontUse(fonts[key], count, sorted(roles[key])) for key, count in counts.most_common()]

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from fontsearch.captions.cue import describe
 from fontsearch.captions.styling.corrections import Draft
 from fontsearch.captions.styling.pins import Pins, pinned_font
 from fontsearch.captions.styling.sentences import sentences
@@ -47,11 +46,8 @@ def choose_fonts(
             together += [list(group) for _, group in groupby(members, lambda draft: draft.role)]
     _limit_roles(together, pins)
 
-    faces = {
-        id(draft): _typed(draft, at, pool)
-        for at, draft in enumerate(drafts)
-        if "font" in draft.typed
-    }
+    typed = ((at, draft) for at, draft in enumerate(drafts) if "font" in draft.typed)
+    faces = {id(draft): pool.required(draft.cue, at) for at, draft in typed}
     groups = [kept for group in together if (kept := [d for d in group if id(d) not in faces])]
     palette = _Palette(pool, pins, groups)
     for group in groups:
@@ -65,13 +61,6 @@ def choose_fonts(
 def role_of(draft: Draft) -> str:
     """The emotion whose pins apply, once fonts have been chosen."""
     return draft.role or _likeliest(_emotion(draft))
-
-
-def _typed(draft: Draft, position: int, pool: FontPool) -> Typeface:
-    try:
-        return pool.of(draft.cue)
-    except FontsearchError as error:
-        raise FontsearchError(f"{describe(draft.cue, position)}: {error}") from error
 
 
 def _emotion(draft: Draft) -> Mapping[str, float]:
@@ -161,9 +150,8 @@ class _Palette:
         # Cues that had this font keep it though it lacks a character, since it may have been a pin.
         if own and own.draws(_text([d for d in group if self._unchanged(d) is not own])):
             return own
-        if not any(f.draws(text) for f in self._fonts[role, script]) and self._ill_served(
-            role, script, text
-        ):
+        served = any(face.draws(text) for face in self._fonts[role, script])
+        if not served and self._ill_served(role, script, text):
             role = QUIET
         fonts = self._fonts[role, script]
         # When no font draws it all, the rest is borrowed from another font, a character at a time.

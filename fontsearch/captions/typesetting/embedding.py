@@ -1,10 +1,8 @@
 """Cut fonts down to the characters in use, as static files that every player draws alike."""
 
 import hashlib
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,7 +11,7 @@ from fontsearch.captions.look import ASCENT, DESCENT
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.opening import open_tables
+from fontsearch.fontfiles.opening import open_tables, saved
 
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
@@ -22,9 +20,6 @@ if TYPE_CHECKING:
 _CREDITS = [0, 7, 8, 9, 13, 14]
 _WINDOWS_ENGLISH = (3, 1, 0x409)
 _REGULAR = 0x40
-
-# fontTools warns of every oddity and every table left out, and Python would print those warnings.
-logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 
 class Subset(NamedTuple):
@@ -56,16 +51,14 @@ def _subset(face: Typeface, text: str, web: bool) -> Subset:
                 _embolden(font, face.growth / face.scale * font["head"].unitsPerEm)
             _rename(font, face, family)
             _set_vertical_metrics(font, face)
-            font.flavor, font.flavorData = "woff2" if web else None, None
-            saved = BytesIO()
-            font.save(saved, reorderTables=False)
+            data = saved(font, "woff2" if web else None, reorder=False)
             suffix = ".woff2" if web else ".ttf" if "glyf" in font else ".otf"
     except Exception as error:  # fontTools raises every kind of error on a damaged font.
         raise FontsearchError(
             f"{face.font.name}: cannot be cut down for embedding ({error}); "
             "index the font again, or choose another with --font"
         ) from error
-    return Subset(family, saved.getvalue(), suffix)
+    return Subset(family, data, suffix)
 
 
 def _cut(font: "TTFont", face: Typeface, text: str) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from fontsearch.captions.cue import Cue
+from fontsearch.captions.cue import Cue, describe
 from fontsearch.captions.typesetting.typeface import Typeface
-from fontsearch.errors import FontsearchError
+from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles import coverage, licences
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.languages import script_group
@@ -76,6 +76,15 @@ class FontPool:
             except FontsearchError:
                 pass  # The cue was styled with another index, in which the font had that id.
         return self.named(cue.font or "", script)
+
+    def required(self, cue: Cue, position: int) -> Typeface:
+        """`of`, with errors that say which cue it is."""
+        if not cue.font:
+            raise UsageError(f"{describe(cue, position)}: has no font; pass the cues to style_cues")
+        try:
+            return self.of(cue)
+        except FontsearchError as error:
+            raise FontsearchError(f"{describe(cue, position)}: {error}") from error
 
     def fallback(self, char: str) -> Typeface:
         """A plain font for a character that the cue's own font lacks.
