@@ -25,7 +25,7 @@ from fontsearch.speech import voice_features
 from fontsearch.speech.audio import RATE, Recording, Samples
 from fontsearch.speech.models import find_model
 from fontsearch.speech.weights import converted, threads
-from training.emotion.voices import clips, write_wav
+from training.emotion.voices import acted, write_wav
 
 SECONDS = 150
 ALONE = """
@@ -58,7 +58,7 @@ def cost(*arguments: object) -> Cost:
 
 
 def talk(data: Path, seconds: float, speech_share: float) -> Iterator[Samples]:
-    heard = clips(data / "speech-emotion/emodb")
+    heard = acted(data, "emodb")
     random.Random(0).shuffle(heard)
     for clip in cycle(heard):
         pause = round(len(clip.samples) * (1 / speech_share - 1)) + RATE // 4

@@ -1,72 +1,125 @@
-"""Emotion from the voice: a linear model on Whisper's encoder, partly adjusted to the recording."""
+"""Emotion from the voice: how a cue sounds, and how it differs from its speaker's other cues."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fontsearch.packs import Pack
-from fontsearch.progress import Progress
-from fontsearch.speech.audio import Recording
-from fontsearch.speech.stages import EMOTIONS, Utterance
+from fontsearch.speech.audio import Samples
+from fontsearch.speech.prosody import MEASURES
+from fontsearch.speech.stages import EMOTIONS
 from fontsearch.speech.text_emotion import Table, softmax
 from fontsearch.speech.voice_features import Encoder
 from fontsearch.storage import bundled
 
-FILE, KIND, FORMAT = "emotion/voice.safetensors", "voice model", 1
-LONGEST_SECONDS = 10
+FILE, KIND, FORMAT = "emotion/voice.safetensors", "voice model", 2
 
-_MOST_CENTRING = 0.5
-# The mean probability at which a whole recording clearly has an emotion. Calm voices are often
-# taken for sad ones, and seldom for angry ones.
-_CLEAR = np.array([0.5 if name == "angry" else 0.6 for name in EMOTIONS])
+MANNERS = (*EMOTIONS, "subdued")
+"""What a voice can be. A subdued one is low all the time, which may be sadness or habit."""
 
+MEMORY = 120
+"""How many cues, the nearest in time, a speaker's baseline is drawn from."""
 
-def voice_probabilities(
-    utterances: Sequence[Utterance], media: Path, progress: Progress
-) -> tuple[list[int], Table]:
-    """The positions of the utterances that have sound, and a row for each of those."""
-    recording = Recording(media)
-    model = Pack(bundled(FILE), KIND, FORMAT, "install fontsearch again")
-    weights, bias = model["weights"], model["bias"]
-    encoder = Encoder()
-    order = sorted(range(len(utterances)), key=lambda place: utterances[place].start)
-    spans = [
-        (spoken.start, min(spoken.end, spoken.start + LONGEST_SECONDS))
-        for spoken in (utterances[place] for place in order)
-    ]
-    logits = {}
-    for done, (place, clip) in enumerate(zip(order, recording.clips(spans), strict=True), 1):
-        if (features := encoder(clip)) is not None:
-            logits[place] = features @ weights + bias
-        progress(done, len(order))
-    table = np.array(list(logits.values()), float).reshape(-1, len(bias))
-    return list(logits), softmax(adjusted(table, model["spread"], model["calm"]))
+# A cue's features are projected to a point: the length, three scores of emotion that ignore who is
+# speaking, three that compare a speaker's own cues and prosody beside them, and who is speaking.
+ABSOLUTE = slice(1, 4)
+RELATIVE = slice(ABSOLUTE.stop, ABSOLUTE.stop + 3 + len(MEASURES))
+SPEAKER = slice(RELATIVE.stop, None)
 
 
-def adjusted(logits: Table, spread: NDArray[np.float32], calm: NDArray[np.float32]) -> Table:
-    """Take away part of what a recording's clips share, which is the speaker and the room.
+class VoiceModel(NamedTuple):
+    """Everything that `training.emotion.train_voice` fits."""
 
-    What they share may also be an emotion. `spread` is how much the clips of one emotion differ,
-    and then those of all four; `calm` is the logits of an average neutral clip.
-    """
-    if len(logits) < 2:
-        return logits
-    chances = softmax(logits)
-    variety = np.interp(variance(logits), spread, [0, 1])
-    # With several moods, the middle of them is the speaker. Each mood counts about the same.
-    middle = np.average(logits, 0, (chances / (chances.sum(axis=0) + 2)).sum(axis=1))
-    varied = _MOST_CENTRING * variety * len(logits) / (len(logits) + 4)
-    # A long stretch in one manner that is not clearly any emotion is the speaker's calm.
-    habitual = (
-        np.interp(len(logits), [6, 20], [0, 1])
-        * np.interp(variety, [0.25, 0.5], [1, 0])
-        * np.interp((chances.mean(axis=0) - _CLEAR).max(), [-0.15, 0], [1, 0])
+    mean: Table
+    projection: Table
+    same_speaker: Table
+    hidden_weights: Table
+    hidden_bias: Table
+    output_weights: Table
+    output_bias: Table
+    word_weights: Table
+
+    @classmethod
+    def open(cls) -> "VoiceModel":
+        pack = Pack(bundled(FILE), KIND, FORMAT, "install fontsearch again")
+        return cls(*(pack[name].astype(float) for name in cls._fields))
+
+    def project(self, features: Table) -> Table:
+        return (features - self.mean) @ self.projection
+
+    def judge(self, points: Table, around: Table) -> Table:
+        """Each point's probabilities of the `MANNERS`. The points are among those `around`."""
+        inputs = evidence(points, around, self.same_speaker)
+        hidden = (inputs @ self.hidden_weights + self.hidden_bias).clip(0)
+        return softmax(hidden @ self.output_weights + self.output_bias)
+
+    def judge_recording(self, points: Table) -> Table:
+        """The same for a recording's points in order, each among those nearest to it."""
+        firsts = (np.arange(len(points)) - MEMORY // 2).clip(0, max(0, len(points) - MEMORY))
+        rows = [
+            self.judge(point[None], points[first : first + MEMORY])
+            for point, first in zip(points, firsts, strict=True)
+        ]
+        return np.array(rows).reshape(-1, len(MANNERS))
+
+
+def likeness(points: Table, others: Table) -> Table:
+    """The cosine between each pair of speakers."""
+    ours, theirs = (
+        rows[:, SPEAKER] / np.linalg.norm(rows[:, SPEAKER], axis=1, keepdims=True)
+        for rows in (points, others)
     )
-    result: Table = logits - varied * middle - habitual * (logits.mean(axis=0) - calm)
-    return result
+    cosines: Table = ours @ theirs.T
+    return cosines
 
 
-def variance(logits: Table) -> float:
-    return float(logits.var(axis=0, ddof=1).sum())
+def evidence(points: Table, around: Table, same_speaker: Table) -> Table:
+    """Each cue's scores, and its speaker's: their mean, their spread and how well they are known.
+
+    Nobody says who is speaking, so each cue `around` counts by its chance of being the same voice.
+    """
+    slope, intercept = same_speaker
+    chances = 1 / (1 + np.exp(-slope * likeness(points, around) - intercept))
+    count = chances.sum(axis=1, keepdims=True)
+    scores = around[:, : RELATIVE.stop]
+    baseline = chances @ scores / count
+    spread = np.sqrt((chances @ scores**2 / count - baseline**2).clip(0))
+    return np.hstack(
+        [
+            points[:, : ABSOLUTE.stop],
+            baseline[:, ABSOLUTE],
+            points[:, RELATIVE] - baseline[:, RELATIVE],
+            spread[:, RELATIVE],
+            count**-0.5,
+        ]
+    )
+
+
+class Voices:
+    """Gives the probabilities of the `MANNERS` for a cue's samples, or None if it has no speech."""
+
+    def __init__(self) -> None:
+        self.model = VoiceModel.open()
+        self._encoder = Encoder()
+        self._earlier: deque[Table] = deque(maxlen=MEMORY - 1)
+
+    def hear(self, clip: Samples, remember: bool = True) -> Table | None:
+        """Judge a cue by those heard so far."""
+        if (point := self._point(clip)) is None:
+            return None
+        manners: Table = self.model.judge(point[None], np.array([*self._earlier, point]))[0]
+        if remember:
+            self._earlier.append(point)
+        return manners
+
+    def hear_all(self, clips: Iterable[Samples]) -> list[Table | None]:
+        """Judge each of a recording's cues by those before and after it."""
+        points = [self._point(clip) for clip in clips]
+        judged = iter(self.model.judge_recording(np.array([p for p in points if p is not None])))
+        return [None if point is None else next(judged) for point in points]
+
+    def _point(self, clip: Samples) -> Table | None:
+        features = self._encoder(clip)
+        return None if features is None else self.model.project(features.astype(float))

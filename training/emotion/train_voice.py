@@ -1,89 +1,272 @@
-"""Train the bundled voice model on EmoDB: `python -m training.emotion.train_voice DATA WORK`.
+"""Train the bundled voice model: `python -m training.emotion.train_voice DATA CACHE`.
 
-WORK keeps the encoded clips.
+CACHE keeps the encoded clips, in voice/. Run it again after the text model changes.
 """
 
 import argparse
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
+from scipy.linalg import eigh
+from scipy.optimize import minimize
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from fontsearch.packs import write_pack
-from fontsearch.speech import EMOTIONS, voice
-from fontsearch.speech.voice_features import Encoder
+from fontsearch.speech import EMOTIONS, Utterance, emotions, voice
+from fontsearch.speech.emotion import combine
+from fontsearch.speech.voice import MANNERS, VoiceModel, evidence, likeness
+from fontsearch.speech.voice_features import ENCODED, LENGTH, PROSODY
 from fontsearch.storage import bundled
+from training.emotion import corpora
 from training.emotion.scores import Array, balance, report
-from training.emotion.voices import Clip, Disguise, clips
+from training.emotion.voice_sets import CONDITIONS, Cues, Training, training_sets, tuning_sets
+from training.emotion.voice_simulation import (
+    ANGRY,
+    HAPPY,
+    NEUTRAL,
+    SAD,
+    SUBDUED,
+    Simulation,
+    deviations,
+)
 
-DISGUISES = 8
-# Strong, because another corpus is far harder than EmoDB's held-out speakers are.
-REGULARISATION = 0.002
-MOST_SOFTENING = 0.4
-FOLDS = 3
-
-
-def encoded(heard: list[Clip], work: Path) -> Array:
-    """The clips as they are, and then once in each disguise."""
-    if not (cache := work / "voice.npy").exists():
-        encoder = Encoder()
-        rows = [encoder(clip.samples) for clip in heard]
-        for seed in range(DISGUISES):
-            chance = np.random.default_rng(seed)
-            worn = {name: Disguise(chance) for name in sorted({clip.speaker for clip in heard})}
-            rows += [encoder(worn[clip.speaker](clip.samples)) for clip in heard]
-        work.mkdir(parents=True, exist_ok=True)
-        np.save(cache, np.array(rows))
-    return np.asarray(np.load(cache))
-
-
-def fit(features: Array, labels: Array, voices: Array) -> tuple[Array, Array]:
-    """Weights and a bias, learnt from how each voice differs from itself."""
-    mean, scale = features.mean(axis=0), features.std(axis=0)
-    rows = (features - mean) / scale
-    for name in np.unique(voices):
-        own = voices == name
-        rows[own] -= balance(labels[own]) @ rows[own]
-    # EmoDB is acted at full strength, so each clip is moved some way towards neutral.
-    centres = np.array([rows[labels == label].mean(axis=0) for label in range(len(EMOTIONS))])
-    softening = np.random.default_rng(0).uniform(0, MOST_SOFTENING, (len(rows), 1))
-    rows -= softening * (centres - centres[EMOTIONS.index("neutral")])[labels]
-    model = LogisticRegression(C=REGULARISATION, class_weight="balanced", max_iter=300)
-    weights = (model.fit(rows, labels).coef_ / scale).T
-    return weights, model.intercept_ - mean @ weights
+FOLDS, RECORDINGS_A_FOLD, CUES_A_RECORDING = 3, 12_000, 6
+SHRINKAGE, SPEAKER_SHRINKAGE, SPEAKER_AXES, HIDDEN_UNITS = 0.2, 0.1, 120, 24
+# Learning rates and epochs.
+SCHEDULE = ((0.005, 25), (0.0005, 10))
+# No data has both voices and telling words. A third of emotional cues are taken to say what they
+# feel; the others, and neutral cues, have any line of a dialogue that is mostly neutral.
+AGREEING, DIALOGUE_MIX = 1 / 3, (0.1, 0.1, 0.1, 0.7)
+# The font changes at this probability. Tuning keeps more cues under it than the 92% promised,
+# since words and livelier speakers will take some.
+THRESHOLD, QUIET_SHARE, LEAST_RECALL = 0.6, 0.96, 0.47
+BIASES = np.arange(-8, 13) / 10
 
 
-def mean_variance(logits: Array, groups: Array) -> float:
-    each = [logits[groups == group] for group in np.unique(groups)]
-    return float(np.mean([voice.variance(rows) for rows in each if len(rows) > 2]))
+def covariance(rows: Array) -> Array:
+    return np.asarray(rows.T @ rows / len(rows))
 
 
-def main(data: Path, work: Path) -> None:
-    heard = clips(data / "speech-emotion/emodb")
-    features = encoded(heard, work)
-    labels = np.tile([clip.emotion for clip in heard], DISGUISES + 1)
-    _, speakers = np.unique([clip.speaker for clip in heard] * (DISGUISES + 1), return_inverse=True)
-    voices = speakers + (speakers.max() + 1) * (np.arange(len(labels)) // len(heard))
+def discriminants(shifts: Array, noise: Array) -> Array:
+    """The axes that show the shifts best against the noise, which has unit variance along each."""
+    noise = noise + SHRINKAGE * np.eye(len(noise))
+    axes = np.linalg.solve(noise, shifts.T)
+    return np.asarray(axes @ np.linalg.inv(np.linalg.cholesky(axes.T @ noise @ axes)).T)
 
-    unheard = np.zeros((len(labels), len(EMOTIONS)))
+
+def fit_projection(sets: Training) -> VoiceModel:
+    """A model that can only project.
+
+    Emotion is what actors add to their own neutral voices. The axes follow that, and avoid the
+    ways in which natural speech varies: between speakers, rooms and lines, or within one speaker.
+    """
+    natural = np.vstack([sets.meetings.features, sets.readers.features])
+    mean, scale = natural.mean(axis=0), natural.std(axis=0)
+    actors, meetings, readers = ((cues.features - mean) / scale for cues in sets)
+    felt = sets.actors.emotions
+    for own in sets.actors.voices():
+        actors[own] -= balance(felt[own]) @ actors[own]
+    centres = np.array([actors[felt == emotion].mean(axis=0) for emotion in range(len(EMOTIONS))])
+    shifts = centres[[ANGRY, HAPPY, SAD]] - centres[NEUTRAL]
+    acting = covariance(actors - centres[felt])
+    within = (
+        covariance(deviations(meetings, sets.meetings.voices()))
+        + covariance(deviations(readers, sets.readers.voices()))
+    ) / 2
+    total = (covariance(meetings) + 2 * covariance(readers)) / 3
+
+    each = np.eye(len(mean))
+    encoded = each[:, ENCODED]
+    absolute, relative = (
+        encoded @ discriminants(shifts @ encoded, noise[ENCODED, ENCODED])
+        for noise in ((acting + 2 * total) / 3, (acting + within) / 2)
+    )
+    # A speaker is what differs between voices, and not within one, whatever it feels. The gain
+    # must not count, so loudness is left out.
+    sound = each[:, PROSODY.start + 1 :]
+    changing = (covariance(actors) + 2 * within) / 3 + SPEAKER_SHRINKAGE * each
+    _, speaker = eigh(sound.T @ total @ sound, sound.T @ changing @ sound)
+    axes = [
+        each[:, [LENGTH]],
+        absolute,
+        relative,
+        each[:, PROSODY],
+        sound @ speaker[:, -SPEAKER_AXES:],
+    ]
+    return VoiceModel(mean, np.hstack(axes) / scale[:, None], *[np.zeros(0)] * 6)
+
+
+def held_out(sets: Training) -> Iterator[tuple[VoiceModel, Training]]:
+    """Each fold of people with a projection fitted to the others, which errs as it will in use."""
+    people = [np.char.partition(cues.speakers, "/")[:, 0] for cues in sets]
+    folds = [np.unique(names, return_inverse=True)[1] % FOLDS for names in people]
     for fold in range(FOLDS):
-        out = speakers % FOLDS == fold
-        weights, bias = fit(features[~out], labels[~out], voices[~out])
-        unheard[out] = features[out] @ weights + bias
-    print("held-out speakers:", report(softmax(unheard, axis=1), labels))
-    moods = voices * len(EMOTIONS) + labels
-    spread = np.array([mean_variance(unheard, moods), mean_variance(unheard, voices)])
-    calm = unheard[labels == EMOTIONS.index("neutral")].mean(axis=0)
+        kept, left = (
+            Training(
+                *(cues.where((of == fold) == out) for cues, of in zip(sets, folds, strict=True))
+            )
+            for out in (False, True)
+        )
+        yield fit_projection(kept), left
 
-    weights, bias = fit(features, labels, voices)
-    arrays = {"weights": weights, "bias": bias, "spread": spread, "calm": calm}
-    small = {name: array.astype(np.float32) for name, array in arrays.items()}
-    write_pack(bundled(voice.FILE), voice.KIND, voice.FORMAT, small)
+
+def fit_same_speaker(folds: list[tuple[VoiceModel, Training]]) -> Array:
+    """From undisguised pairs, since the speakers of one recording often share a room."""
+    cosines, same, weights = [], [], []
+    for model, sets in folds:
+        for cues in sets:
+            cues = cues.where(cues.versions == 0)
+            points, pairs = model.project(cues.features), np.triu_indices(len(cues.speakers), 1)
+            cosines.append(likeness(points, points)[pairs])
+            same.append((cues.speakers[:, None] == cues.speakers)[pairs].astype(int))
+            weights.append(balance(same[-1]))
+    fitted = LogisticRegression(C=1e4).fit(
+        np.concatenate(cosines)[:, None], np.concatenate(same), np.concatenate(weights)
+    )
+    return np.array([fitted.coef_[0, 0], fitted.intercept_[0]])
+
+
+def examples(
+    folds: list[tuple[VoiceModel, Training]], same_speaker: Array, chance: np.random.Generator
+) -> tuple[Array, Array]:
+    inputs, manners = [], []
+    for model, sets in folds:
+        simulation = Simulation(sets, model.project, chance)
+        for _ in range(RECORDINGS_A_FOLD):
+            points, labels = simulation.recording()
+            picked = chance.permutation(len(points))[:CUES_A_RECORDING]
+            inputs.append(evidence(points[picked], points, same_speaker))
+            manners.append(labels[picked])
+    return np.vstack(inputs), np.concatenate(manners)
+
+
+def as_emotions(manners: Array) -> Array:
+    return np.where(manners == SUBDUED, SAD, manners)
+
+
+def fit_word_weights(
+    heard: Array, manners: Array, data: Path, chance: np.random.Generator
+) -> Array:
+    """Give each simulated cue a line of XED, as the text model reads it, and fit their effect."""
+    lines = [line for line in corpora.xed(data)[0] if corpora.part(line.text) == "tune"]
+    spoken = [Utterance(60 * at, 60 * at + 2, line.text) for at, line in enumerate(lines)]
+    read = np.array([list(row.values()) for row in emotions(spoken)])
+    labels, felt = np.array([line.emotion for line in lines]), as_emotions(manners)
+    agrees = (chance.random(len(felt)) < AGREEING) & (felt != NEUTRAL)
+    said = np.where(agrees, felt, chance.choice(len(EMOTIONS), len(felt), p=DIALOGUE_MIX))
+    words = np.zeros((len(said), len(EMOTIONS)))
+    for emotion in range(len(EMOTIONS)):
+        words[said == emotion] = chance.choice(read[labels == emotion], np.sum(said == emotion))
+
+    weights, truth = balance(manners), np.eye(len(MANNERS))[manners]
+
+    def loss(flat: Array) -> tuple[float, Array]:
+        odds = heard * np.exp(words @ flat.reshape(len(EMOTIONS), -1))
+        odds /= odds.sum(axis=1, keepdims=True)
+        gradient = (words.T * weights) @ (odds - truth)
+        return -weights @ np.log((odds * truth).sum(axis=1) + 1e-12), gradient.ravel()
+
+    fitted = minimize(loss, np.zeros(len(EMOTIONS) * len(MANNERS)), jac=True).x
+    return np.asarray(fitted.reshape(len(EMOTIONS), -1))
+
+
+def fit(sets: Training, data: Path) -> VoiceModel:
+    chance, folds = np.random.default_rng(0), list(held_out(sets))
+    same_speaker = fit_same_speaker(folds)
+    inputs, manners = examples(folds, same_speaker, chance)
+    network = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=0.05, batch_size=1024, warm_start=True, random_state=0
+    )
+    for rate, epochs in SCHEDULE:
+        network.set_params(learning_rate_init=rate, max_iter=epochs, n_iter_no_change=99)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            network.fit(inputs, manners, sample_weight=balance(manners) * len(manners))
+    return fit_projection(sets)._replace(
+        same_speaker=same_speaker,
+        hidden_weights=network.coefs_[0],
+        hidden_bias=network.intercepts_[0],
+        output_weights=network.coefs_[1],
+        output_bias=network.intercepts_[1],
+        word_weights=fit_word_weights(network.predict_proba(inputs), manners, data, chance),
+    )
+
+
+def judged(model: VoiceModel, cues: Cues, recordings: list[Array]) -> Array:
+    """Each cue's probabilities of the `MANNERS`, when the cues make up those recordings."""
+    points, manners = model.project(cues.features), np.zeros((len(cues.features), len(MANNERS)))
+    for own in recordings:
+        manners[own] = model.judge_recording(points[own])
+    return manners
+
+
+def natural_recordings(model: VoiceModel, natural: Cues) -> dict[str, Array]:
+    """Natural speech judged in each condition, in recordings of each kind."""
+    manners: dict[str, Array] = {}
+    for version, condition in enumerate(CONDITIONS):
+        cues = natural.where(natural.versions == version)
+        shuffled = np.random.default_rng(0).permutation(len(cues.speakers))
+        kinds = {
+            "one cue": list(shuffled[:, None]),
+            "one speaker": cues.voices(),
+            "six cues of anyone": np.array_split(shuffled, len(shuffled) // 6),
+            "everyone": [shuffled],
+        }
+        manners |= {f"{condition}, {kind}": judged(model, cues, kinds[kind]) for kind in kinds}
+    return manners
+
+
+def tuned(model: VoiceModel, ravdess: Cues, natural: Cues) -> VoiceModel:
+    """Choose two biases, for sadness and for calm.
+
+    They must keep natural speech quiet, and then miss no emotion too often. What room is left goes
+    to the neutral cues of emotional recordings, since a false emotion is worse than a missed one.
+    """
+    plain, acted = natural_recordings(model, natural), judged(model, ravdess, ravdess.voices())
+
+    def wordless(manners: Array, bias: Array) -> Array:
+        return combine(manners * np.exp(bias), np.zeros(len(EMOTIONS)), model.word_weights)
+
+    def quiet(bias: Array) -> dict[str, float]:
+        return {name: quiet_share(wordless(manners, bias)) for name, manners in plain.items()}
+
+    def merit(bias: Array) -> tuple[float, float, float]:
+        # RAVDESS's words are plain.
+        heard = combine(acted * np.exp(bias), np.eye(len(EMOTIONS))[NEUTRAL], model.word_weights)
+        felt = ravdess.emotions
+        recalls = np.bincount(felt, heard.argmax(axis=1) == felt) / np.bincount(felt)
+        return (
+            min(QUIET_SHARE, *quiet(bias).values()),
+            min(LEAST_RECALL, *recalls),
+            quiet_share(heard[felt == NEUTRAL]) + recalls.mean(),
+        )
+
+    sad, calm = (np.isin(range(len(MANNERS)), kinds) for kinds in (SAD, [NEUTRAL, SUBDUED]))
+    best = max((more * sad + calmer * calm for more in BIASES for calmer in BIASES), key=merit)
+    print("biases:", best)
+    for name, share in quiet(best).items():
+        print(f"natural speech, {name}: {100 * share:.1f}% quiet")
+    for version, condition in enumerate(CONDITIONS):
+        own = ravdess.versions == version
+        print(f"RAVDESS, {condition}:", report(wordless(acted[own], best), ravdess.emotions[own]))
+    return model._replace(output_bias=model.output_bias + best)
+
+
+def quiet_share(probabilities: Array) -> float:
+    return float(np.mean(np.delete(probabilities, NEUTRAL, axis=1).max(axis=1) < THRESHOLD))
+
+
+def main(data: Path, cache: Path) -> None:
+    model = tuned(fit(training_sets(data, cache), data), *tuning_sets(data, cache))
+    arrays = {name: array.astype(np.float32) for name, array in model._asdict().items()}
+    write_pack(bundled(voice.FILE), voice.KIND, voice.FORMAT, arrays)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser.add_argument("cache", type=Path)
     main(**vars(parser.parse_args()))

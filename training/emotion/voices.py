@@ -1,38 +1,29 @@
-"""Labelled recordings, and the changes that make a few voices sound like many."""
+"""Acted and natural speech, cut into cues."""
 
 import csv
 import wave
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import signal
 
 from fontsearch.speech import EMOTIONS
 from fontsearch.speech.audio import RATE, Recording, Samples
+from indexes.packages import debian_package
+
+NEUTRAL = EMOTIONS.index("neutral")
 
 
 class Clip(NamedTuple):
     samples: Samples
     speaker: str
-    emotion: int
-    text: str
+    emotion: int = NEUTRAL
+    text: str = ""
 
 
-def clips(folder: Path) -> list[Clip]:
-    """The clips of the four emotions that the folder's manifest.csv lists."""
-    with (folder / "manifest.csv").open(encoding="utf-8") as manifest:
-        return [
-            Clip(
-                np.concatenate(list(Recording(folder / row["file"]).blocks())),
-                row["speaker"],
-                EMOTIONS.index(row["emotion"]),
-                row["text"],
-            )
-            for row in csv.DictReader(manifest)
-            if row["emotion"] in EMOTIONS
-        ]
+def read(path: Path) -> Samples:
+    return np.concatenate(list(Recording(path).blocks()))
 
 
 def write_wav(path: Path, parts: Iterable[Samples]) -> None:
@@ -42,36 +33,63 @@ def write_wav(path: Path, parts: Iterable[Samples]) -> None:
             file.writeframes((part.clip(-1, 1) * 32767).astype("<i2").tobytes())
 
 
-class Disguise:
-    """Another throat, microphone and room, the same for every clip that passes through."""
+def acted(data: Path, name: str) -> list[Clip]:
+    """The clips of the four emotions that a corpus's manifest.csv lists."""
+    folder = data / "speech-emotion" / name
+    with (folder / "manifest.csv").open(encoding="utf-8") as manifest:
+        return [
+            Clip(
+                read(folder / row["file"]),
+                row["speaker"],
+                EMOTIONS.index(row["emotion"]),
+                row.get("text", ""),
+            )
+            for row in csv.DictReader(manifest)
+            if row["emotion"] in EMOTIONS
+        ]
 
-    def __init__(self, chance: np.random.Generator) -> None:
-        self._chance = chance
-        self._stretch = int(chance.integers(34, 47))
-        bands = [0, 100, 300, 800, 2000, 3500, 5000, 6500, RATE / 2]
-        gains = chance.normal(0, 3.5, len(bands)) + np.linspace(-1, 1, len(bands)) * chance.normal(
-            0, 4
-        )
-        if chance.random() < 0.2:
-            gains[chance.integers(6, 8) :] -= 35
-        self._response = signal.firwin2(257, bands, 10 ** (gains / 20), fs=RATE)
-        if chance.random() < 0.55:
-            times = np.arange(RATE // 2) / RATE
-            room = chance.normal(size=len(times)) * 10 ** (-3 * times / chance.uniform(0.12, 0.6))
-            room *= 10 ** (chance.uniform(-14, 2) / 20) / np.linalg.norm(room)
-            room[0] = 1
-            self._response = signal.fftconvolve(self._response, room)
-        self._noise = 10 ** (-chance.uniform(14, 55) / 20)
-        self._rumble = chance.uniform(0.5, 0.99)
 
-    def __call__(self, samples: Samples) -> Samples:
-        chance = self._chance
-        # Cues are often part of a sentence.
-        length = min(len(samples), int(RATE * chance.uniform(1.3, 3.2)))
-        start = chance.integers(len(samples) - length + 1)
-        voice = signal.resample_poly(samples[start : start + length], self._stretch, 40)
-        voice = signal.fftconvolve(voice, self._response)[: len(voice) + RATE // 10]
-        noise = signal.lfilter([1], [1, -self._rumble], chance.normal(size=len(voice)))
-        # Each clip has its own level against the noise, so that noise says nothing of emotion.
-        noise *= self._noise * 10 ** (chance.normal(0, 4) / 20) * voice.std() / noise.std()
-        return np.asarray(voice + noise, np.float32)
+def readers(data: Path, name: str) -> list[Clip]:
+    chance = np.random.default_rng(0)
+    return [
+        Clip(cue, path.name.split("-")[0])
+        for path in sorted((data / "natural-speech" / name).glob("*.opus"))
+        for cue in _cut(read(path), chance)
+    ]
+
+
+def meetings(data: Path) -> list[Clip]:
+    """Each speaker is named `person/meeting`."""
+    folder, chance = data / "natural-speech/ami", np.random.default_rng(0)
+    sound = {path.stem: read(path) for path in folder.glob("*.opus")}
+    clips = []
+    for turn in (folder / "speakers.rttm").read_text(encoding="utf-8").splitlines():
+        _, meeting, _, start, length, _, _, person, *_ = turn.split()
+        samples = sound[meeting][round(float(start) * RATE) :][: round(float(length) * RATE)]
+        clips += [Clip(cue, f"{person}/{meeting}") for cue in _cut(samples, chance)]
+    return clips
+
+
+def announcers(cache: Path, each: int = 30) -> list[Clip]:
+    """Asterisk's telephone prompts in five languages: plain words in a bright voice."""
+    clips = []
+    for language in ("en", "es", "fr", "it", "ru"):
+        folder = debian_package(f"asterisk-core-sounds-{language}-g722", cache)
+        paths = sorted(folder.glob("usr/share/asterisk/sounds/*/*.g722"))
+        # G.722 takes 8,000 bytes a second.
+        paths = [path for path in paths if 1.5 < path.stat().st_size / 8000 < 5]
+        clips += [Clip(read(path), language) for path in paths[:: len(paths) // each][:each]]
+    return clips
+
+
+def other_music(cache: Path) -> Samples:
+    """A minute of each of Asterisk's tunes, none of which is heard in training."""
+    paths = sorted(debian_package("asterisk-moh-opsound-g722", cache).rglob("*.g722"))
+    return np.concatenate([read(path)[20 * RATE : 80 * RATE] for path in paths])
+
+
+def _cut(samples: Samples, chance: np.random.Generator) -> Iterator[Samples]:
+    while len(samples) > RATE / 2:
+        length = int(RATE * chance.uniform(0.8, 4))
+        yield samples[:length]
+        samples = samples[length:]
