@@ -1,5 +1,5 @@
 """The one place where font files are read, opened, stored and fetched.
 
-Import from the modules: `coverage`, `licences` and `store` are light, while `opening` needs
+Import from the modules: `coverage`, `licences` and `hashed` are light, while `opening` needs
 Pillow, `reading` needs fontTools as well, and `fetch` needs httpx.
 """

@@ -1,7 +1,6 @@
 """Fetch a record's files from their addresses."""
 
 import time
-from collections.abc import Callable
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -11,43 +10,43 @@ import httpx
 from fontsearch import network
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
-from fontsearch.fontfiles.downloads import keep_faces, keep_for_user
+from fontsearch.fontfiles.downloads import Fetched, keep_faces, keep_for_user
 from fontsearch.fontfiles.reading import Face, read_data, read_path
+from fontsearch.progress import SILENT
 from fontsearch.records import Font
-from fontsearch.textfiles import MEGABYTE
+from fontsearch.textfiles import MEGABYTE, Warn
 
 _TRIES, _LONGEST_WAIT = 3, 30.0
 _SILENCE_LIMIT, _TIME_LIMIT = 20.0, 600.0
+# Loading the certificates takes longer than fetching a font.
+_certificates = cache(httpx.create_ssl_context)
 
 
-def download(font: Font, folder: Path, warn: Callable[[str], None] | None = None) -> Font:
+def download(font: Font, folder: Path, warn: Warn = SILENT.note) -> Font:
     """The record with its files stored in `folder`. Fails only if no font arrives at all."""
-    return keep_faces(font, fetch_faces(font, warn), folder)
+    return keep_faces(font, _fetch_faces(font, warn), folder)
 
 
-def hand_over(
-    font: Font, folder: Path, warn: Callable[[str], None] | None = None, overwrite: bool = False
+def download_with_licence(
+    font: Font, folder: Path, warn: Warn = SILENT.note, overwrite: bool = False
 ) -> Font:
     """Like `download`, with the licence beside each file, and from disk if nothing arrives.
 
     Without `overwrite`, nothing is written if a file that a person made or edited would be lost.
     """
-    faces: list[tuple[str | None, Face]]
     try:
-        faces = list(fetch_faces(font, warn))
+        faces: Fetched = _fetch_faces(font, warn)
     except FontsearchError as error:
-        on_disk = {file.path: file.url for file in font.files if file.path}
-        faces = [
-            (url, face) for path, url in on_disk.items() for face in read_path(Path(path)).faces
-        ]
+        on_disk = {Path(file.path): file.url for file in font.files if file.path}
+        faces = [(url, face) for path, url in on_disk.items() for face in read_path(path).faces]
         if not faces:
             raise
-        if warn and any(file.url for file in font.files):
+        if any(file.url for file in font.files):
             warn(f"{error}; using the copy on disk")
     return keep_for_user(font, faces, folder, overwrite)
 
 
-def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[tuple[str, Face]]:
+def _fetch_faces(font: Font, warn: Warn) -> Fetched:
     """The faces at the record's addresses, each with its address. `warn` hears of any skipped."""
     addresses = list(dict.fromkeys(file.url for file in font.files if file.url))
     if not addresses:
@@ -55,7 +54,9 @@ def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[t
         raise FontsearchError(f"{font.name}: has no download address; {page}")
     faces: list[tuple[str, Face]] = []
     problems: list[str] = []
-    with _client() as client:
+    # Fonts gain little from packing, and a packed answer could swell past the limit at once.
+    headers = {"User-Agent": network.user_agent(), "Accept-Encoding": "identity"}
+    with httpx.Client(headers=headers, timeout=_SILENCE_LIMIT, verify=_certificates()) as client:
         for url in addresses:
             try:
                 contents = read_data(_get(client, url), url)
@@ -66,23 +67,9 @@ def fetch_faces(font: Font, warn: Callable[[str], None] | None = None) -> list[t
                 problems += contents.problems
     if not faces:
         raise FontsearchError(f"{font.name}: was not downloaded: {problems[0]}")
-    if warn:
-        for problem in problems:
-            warn(problem)
+    for problem in problems:
+        warn(problem)
     return faces
-
-
-# Loading the certificates takes longer than fetching a font.
-_certificates = cache(httpx.create_ssl_context)
-
-
-def _client() -> httpx.Client:
-    return httpx.Client(
-        # Fonts gain little from packing, and a packed answer could swell past the limit at once.
-        headers={"User-Agent": network.user_agent(), "Accept-Encoding": "identity"},
-        timeout=_SILENCE_LIMIT,
-        verify=_certificates(),
-    )
 
 
 def _get(client: httpx.Client, url: str) -> bytes:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fontsearch.fontfiles import archives
+from fontsearch.progress import SILENT
 from fontsearch.textfiles import Warn
 
 
@@ -20,15 +21,14 @@ def shown(path: Path | str) -> str:
     return str(path).encode(errors="surrogateescape").decode(errors="replace")
 
 
-def font_paths(folder: Path, warn: Warn | None = None) -> Iterator[Path]:
+def font_paths(folder: Path, warn: Warn = SILENT.note) -> Iterator[Path]:
     """The font files and zips anywhere under `folder`, in a steady order.
 
     Linked folders are followed, and each real folder is read once. `warn` hears of what is skipped.
     """
 
     def skip(path: Path, cause: str) -> None:
-        if warn:
-            warn(f"{shown(path)}: {cause}; left out")
+        warn(f"{shown(path)}: {cause}; left out")
 
     seen: set[str] = set()
     # Links wait at the front and so come last, which lets a folder go by its own name.

@@ -1,6 +1,7 @@
 """Tell font files by their first bytes, and keep them under names made from their content."""
 
 import hashlib
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,6 +28,10 @@ def stored_path(data: bytes, folder: Path) -> Path:
     if suffix is None:
         raise FontsearchError(f"{folder}: only TTF, OTF, TTC, WOFF and WOFF2 files are kept here")
     return folder / (hashlib.sha256(data).hexdigest()[:24] + suffix)
+
+
+def is_stored_name(path: Path) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{24}", path.stem))
 
 
 def holds(path: Path, data: bytes) -> bool:

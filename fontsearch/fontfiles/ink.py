@@ -2,17 +2,22 @@
 
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
-from PIL.ImageFont import FreeTypeFont
+from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.fontfiles import charmaps, naming, watermarks, woff2
-from fontsearch.fontfiles.coverage import is_invisible, to_ranges
+from fontsearch.fontfiles.coverage import from_ranges, is_invisible, to_ranges
+from fontsearch.fontfiles.hashed import suffix_of
+from fontsearch.fontfiles.opening import open_face, open_tables, rewritten, unpacked
 from fontsearch.fontfiles.watermarks import Picture
+from fontsearch.languages.scripts import compiled
 
 PROBE_SIZE = 32
-_KANJI_AND_HANGUL = range(0x3400, 0xD7A4)
+# Too many to draw one by one.
+_KANJI_AND_HANGUL = r"[\p{Han}\p{Hangul}]"
 # In bytes: a TrueType glyph of two points, and a CFF glyph that only states its width.
 _TINY_GLYPH, _TINY_CHARSTRING = 20, 6
 
@@ -46,8 +51,24 @@ def drawn_characters(ttfont: TTFont, font: FreeTypeFont) -> list[int]:
         point
         for point in glyphs.keys() - blank
         # An accented letter is usually built on the plain one, and is as blank as that is.
-        if point in _KANJI_AND_HANGUL or not (is_invisible(chr(point)) or _plain(point) in blank)
+        if not (is_invisible(chr(point)) or _plain(point) in blank)
     )
+
+
+def for_browser(data: bytes, face: int) -> bytes:
+    """A browser refuses a legacy map, draws a watermark, and takes a collection's first face."""
+    font = open_face(data, face, PROBE_SIZE, Layout.BASIC)
+    try:
+        with open_tables(data, face) as ttfont:
+            drawn = set(from_ranges(drawn_characters(ttfont, font)))
+            legacy, mapped = charmaps.is_legacy(ttfont), charmaps.character_map(ttfont)
+    except Exception as error:  # fontTools raises every kind of error on a damaged font.
+        raise OSError(str(error)) from error
+    false = {point for point in mapped.keys() - drawn if not is_invisible(chr(point))}
+    # Blank glyphs alone are not worth the time that writing a large font again takes.
+    if legacy or any(picture_of(font, point) for point in false):
+        return rewritten(data, face, partial(charmaps.map_by_unicode, without=false))
+    return unpacked(data, face) if suffix_of(data) == ".ttc" else data
 
 
 def _stand_ins(
@@ -57,12 +78,9 @@ def _stand_ins(
     if logos := watermarks.logos(latin, copies, notice):
         stored = {copies[point] for point in logos}
         drawn = {picture_of(font, point) for point in {copies[p]: p for p in logos}.values()}
-        found |= logos | {
-            point
-            for point, copy in copies.items()
-            if copy in stored
-            or (point not in _KANJI_AND_HANGUL and picture_of(font, point) in drawn)
-        }
+        left_out = compiled(_KANJI_AND_HANGUL).match
+        found |= logos | {point for point, copy in copies.items() if copy in stored}
+        found |= {p for p in copies if not left_out(chr(p)) and picture_of(font, p) in drawn}
     return found
 
 

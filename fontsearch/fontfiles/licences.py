@@ -2,11 +2,8 @@
 
 import re
 
-from fontsearch.fontfiles.licence_names import FREEWARE as FREEWARE
-from fontsearch.fontfiles.licence_names import PERSONAL as PERSONAL
 from fontsearch.fontfiles.licence_names import SITE_COMMERCIAL as SITE_COMMERCIAL
 from fontsearch.fontfiles.licence_names import SITE_PERSONAL as SITE_PERSONAL
-from fontsearch.fontfiles.licence_names import TRIAL as TRIAL
 from fontsearch.fontfiles.notices import read_notice
 
 _SUBSETS_ALLOWED = {

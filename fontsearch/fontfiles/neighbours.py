@@ -2,23 +2,26 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
-from io import BytesIO
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
-from typing import BinaryIO
-
-from fontTools.ttLib import TTFont
+from typing import NamedTuple
 
 from fontsearch import textfiles
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import archives, naming
 from fontsearch.fontfiles.notices import words_of
-from fontsearch.fontfiles.terms import LicenceFile, Place
+from fontsearch.fontfiles.opening import open_tables
+from fontsearch.storage import resolved
 
 REACH = 4
 """A font's folder and three above it, as in Family/fonts/ttf/static."""
+
+
+class LicenceFile(NamedTuple):
+    name: str
+    text: str
 
 
 class Folder:
@@ -40,8 +43,7 @@ class Folder:
         found: dict[PurePath, str] = {}
         for path in self._fonts:
             # A damaged font is reported when its own turn comes.
-            with suppress(Exception), self._open(path) as file:
-                tables = TTFont(file, fontNumber=0, lazy=True)
+            with suppress(Exception), open_tables(self._source(path)) as tables:
                 names = naming.read_names(tables)
                 family = naming.family_name(tables, names) if "name" in tables else path.stem
                 if family and (not found or not _related([*found.values(), family])):
@@ -55,20 +57,23 @@ class Folder:
             return self._archive.read(path)
         return textfiles.read_bytes(Path(path), archives.LICENCE_LIMIT)
 
-    def _open(self, path: PurePath) -> BinaryIO:
-        return BytesIO(self._archive.read(path)) if self._archive else Path(path).open("rb")
+    def _source(self, path: PurePath) -> bytes | Path:
+        return self._archive.read(path) if self._archive else Path(path)
 
 
-def places(folders: Sequence[Folder]) -> Iterator[Place]:
+Place = Sequence[Folder]
+"""The folders from a font's own up to the one in which licence files are looked for."""
+
+
+def places(folders: Sequence[Folder]) -> list[Place]:
     """`folders` go upwards from a font's own."""
-    for height, folder in enumerate(folders[:REACH]):
-        yield Place(folder.files, partial(_one_family, folders[: height + 1]))
+    return [folders[: height + 1] for height in range(len(folders[:REACH]))]
 
 
 def on_disk(folder: Path) -> list[Folder]:
     """The folder and those above it."""
     found = []
-    real = Path(os.path.realpath(folder))
+    real = resolved(folder)
     for each in (real, *real.parents)[:REACH]:
         try:
             found.append(_listed(each, each.stat().st_mtime_ns))
@@ -115,8 +120,8 @@ def _decoded(data: bytes) -> str:
     return textfiles.decode(data, "licence")
 
 
-def _one_family(folders: Sequence[Folder]) -> bool:
-    return _related([family for folder in folders for family in folder.families.values()])
+def holds_one_family(place: Place) -> bool:
+    return _related([family for folder in place for family in folder.families.values()])
 
 
 def _related(families: list[str]) -> bool:

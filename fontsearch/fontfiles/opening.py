@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.records import FontFile
 
 if TYPE_CHECKING:
@@ -94,6 +95,11 @@ def rewritten(source: Path | bytes, face: int, change: "Callable[[TTFont], None]
             return saved(ttfont)
     except Exception as error:  # fontTools meets damage with every kind of exception.
         raise OSError(f"its tables are damaged: {error}") from error
+
+
+def unpacked(data: bytes, face: int) -> bytes:
+    """One face as a font that installs. Raises OSError."""
+    return data if suffix_of(data) in (".ttf", ".otf") else rewritten(data, face, lambda _: None)
 
 
 def saved(ttfont: "TTFont", flavor: str | None = None, reorder: bool = True) -> bytes:

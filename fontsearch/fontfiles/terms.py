@@ -1,10 +1,12 @@
 """Which licence a font is under: by its own word, or by a licence file that is about it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fontsearch.fontfiles import licences, naming
+from fontsearch.fontfiles.licence_names import PERSONAL, TRIAL
+from fontsearch.fontfiles.neighbours import LicenceFile, Place, holds_one_family
 from fontsearch.fontfiles.notices import Notice, read_notice, words_of
 
 OWN_LICENCE = ".LICENSE.txt"
@@ -19,19 +21,6 @@ _COMPANY_WORDS = (
     r"the|by|and|of|inc|ltd|llc|gmbh|co|corp|corporation|company|limited|type|typefaces?|foundry|"
     r"fonts?|designs?|studios?|project|authors|contributors|copyright|c|present|\d+"
 )
-
-
-class LicenceFile(NamedTuple):
-    name: str
-    text: str
-
-
-class Place(NamedTuple):
-    """A font's folder, or one above it."""
-
-    files: Callable[[], list[LicenceFile]]
-    one_family: Callable[[], bool]
-    """Whether the fonts from here down to the font's folder are all of one family."""
 
 
 class Terms(NamedTuple):
@@ -65,11 +54,11 @@ def _ban_in_name(names: dict[int, str]) -> str | None:
     for field in (naming.TYPOGRAPHIC_FAMILY, naming.FAMILY, naming.FULL_NAME):
         name = names.get(field, "")
         if re.search(r"personal[\W_]?use|non[\W_]?commercial", name, re.I):
-            return licences.PERSONAL
+            return PERSONAL
         # Not at the start, unless in capitals: "Trial by Fire" is only a name.
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)
         if re.search(r"(?i:\W(demo|trial|unlicensed)\b)|^(DEMO|TRIAL)\b", spaced):
-            return licences.TRIAL
+            return TRIAL
     return None
 
 
@@ -99,9 +88,9 @@ class _Font:
 
 def _nearest_files(font: _Font, places: Iterable[Place]) -> list[tuple[LicenceFile, Notice]]:
     """The files that are about the font, from the nearest folder where any states terms."""
-    for height, place in enumerate(places):
-        files = place.files()
-        own = [file for file in files if not height and file.name == font.stem + OWN_LICENCE]
+    for place in places:
+        files = place[-1].files()
+        own = [file for file in files if len(place) == 1 and file.name == font.stem + OWN_LICENCE]
         if own:
             return [(own[0], read_notice(_verdict_in(own[0].text), font.family))]
         read = ((file, read_notice(file.text, font.family)) for file in files)
@@ -109,7 +98,7 @@ def _nearest_files(font: _Font, places: Iterable[Place]) -> list[tuple[LicenceFi
             (file, notice)
             for file, notice in read
             if notice.grant or notice.ban or not _is_read_me(file)
-            if _is_about(font, file, notice, place, height)
+            if _is_about(font, file, notice, place)
         ]
         if about:
             return about
@@ -122,14 +111,14 @@ def _verdict_in(text: str) -> str:
     if not found:
         return text
     overruled = found[2] == "no" and licences.allows_commercial_use(found[1]) is not False
-    return licences.PERSONAL if overruled else found[1]
+    return PERSONAL if overruled else found[1]
 
 
 def _is_read_me(file: LicenceFile) -> bool:
     return bool(re.search(r"read[ _-]?me", file.name, re.I))
 
 
-def _is_about(font: _Font, file: LicenceFile, notice: Notice, place: Place, height: int) -> bool:
+def _is_about(font: _Font, file: LicenceFile, notice: Notice, place: Place) -> bool:
     """Lying near a font is not enough: folders gather fonts, and projects have licences too."""
     label = [word for word in words_of(file.name) if not re.fullmatch(_FILE_WORDS, word)]
     families = [*_families(notice), *([label] if _begins(label, font.words) else [])]
@@ -144,11 +133,11 @@ def _is_about(font: _Font, file: LicenceFile, notice: Notice, place: Place, heig
         return False
     if related and same_holder and not font.guarded:
         return True
-    maybe_a_projects = height or (notice.grant and _is_read_me(file))
+    maybe_a_projects = len(place) > 1 or (notice.grant and _is_read_me(file))
     if maybe_a_projects and not (related or re.search("(?i)font|typeface", file.text)):
         return False
     anonymous = not holders and not label and not font.guarded
-    return (related or same_holder or anonymous or not notice.grant) and place.one_family()
+    return (related or same_holder or anonymous or not notice.grant) and holds_one_family(place)
 
 
 def _families(notice: Notice) -> list[list[str]]:

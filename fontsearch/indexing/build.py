@@ -8,20 +8,16 @@ from pathlib import Path
 from filelock import FileLock
 
 from fontsearch import outputs, storage
-from fontsearch.errors import FontsearchError, NoFontsError, UsageError
-from fontsearch.fontfiles.archives import FILE_LIMIT
-from fontsearch.fontfiles.folders import is_readable_name
-from fontsearch.fontfiles.hashed import store_font
+from fontsearch.errors import NoFontsError, UsageError
 from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.exclusions import Tally
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.rules import Rules
-from fontsearch.indexing.sources import read_each_file, read_files, read_source, system_font_paths
-from fontsearch.packs import write_pack
+from fontsearch.indexing.sources import read_installed, read_places
+from fontsearch.packs import Arrays, write_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
-from fontsearch.textfiles import read_bytes
 from fontsearch.words import Vectors
 
 _MARKS = {
@@ -58,47 +54,15 @@ def build_index(
         return write_index(across_sources(read), out, settings, ", ".join(map(str, sources)))
 
 
-def read_places(
-    sources: Sequence[Path], folder: Path, reporter: Reporter, encoding: str | None
-) -> list[list[Font]]:
-    """Each source's fonts. Font files are read together, since they may be slices of one font."""
-    files = {s: s.resolve() for s in sources if is_readable_name(s.name) and s.is_file()}
-    read = read_each_file(list(files.values()), folder, reporter)
-    return [
-        _with_storable_paths(read[files[source]], folder)
-        if source in files
-        else _read_place(source, folder, reporter, encoding)
-        for source in sources
-    ]
-
-
-def _read_place(source: Path, folder: Path, reporter: Reporter, encoding: str | None) -> list[Font]:
-    # Opening a pipe waits for a writer. A font's reader skips such a file by itself.
-    special = source.exists() and not (source.is_file() or source.is_dir())
-    if special and not is_readable_name(source.name):
-        raise FontsearchError(f"{source}: is not a plain file; save its content to one")
-    return _with_storable_paths(read_source(source, folder, reporter, encoding), folder)
-
-
-def read_installed(folder: Path, reporter: Reporter, copy: bool) -> list[Font]:
-    return _with_storable_paths(read_files(system_font_paths(), folder, reporter, copy), folder)
-
-
-def _with_storable_paths(fonts: list[Font], folder: Path) -> list[Font]:
-    """JSON cannot hold a name that is not UTF-8, so such a file is copied wherever it lies."""
-    for file in (file for font in fonts for file in font.files):
-        stated = (file.path or "").removeprefix(str(folder))
-        if file.path and storage.storable(stated) != stated:
-            data = read_bytes(Path(file.path), FILE_LIMIT)
-            file.path = str(store_font(data, folder / index_format.FONTS_FOLDER))
-    return fonts
-
-
 def write_index(fonts: list[Font], out: Path, settings: Settings, name: str) -> Tally:
     arrays, tally = index_arrays(fonts, settings, out)
     require_fonts(tally, name)
-    write_pack(out / index_format.INDEX_FILE, index_format.KIND, index_format.FORMAT, arrays)
+    write_arrays(out, arrays)
     return tally
+
+
+def write_arrays(folder: Path, arrays: Arrays) -> None:
+    write_pack(folder / index_format.INDEX_FILE, index_format.KIND, index_format.FORMAT, arrays)
 
 
 def require_fonts(tally: Tally, name: str) -> None:

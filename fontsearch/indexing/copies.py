@@ -1,18 +1,15 @@
 """The library's copies of font files: which ones it made, and deleting those alone."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fontsearch import storage
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.hashed import stored_path
+from fontsearch.fontfiles.hashed import is_stored_name, stored_path
 from fontsearch.fontfiles.terms import OWN_LICENCE
 from fontsearch.indexing import index_format, inventory, sourcefiles
 from fontsearch.records import Font
-
-_NAMED_BY_CONTENT = re.compile("[0-9a-f]{24}")
 
 
 def folder() -> Path:
@@ -69,4 +66,4 @@ def delete(paths: Iterable[Path], listed: set[str]) -> None:
 
 
 def _present() -> set[Path]:
-    return {path for path in folder().glob("*") if _NAMED_BY_CONTENT.fullmatch(path.stem)}
+    return set(filter(is_stored_name, folder().glob("*")))

@@ -20,19 +20,13 @@ from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.hashed import suffix_at
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
-from fontsearch.indexing.build import (
-    check_folder,
-    read_installed,
-    read_places,
-    require_fonts,
-    writing_to,
-)
+from fontsearch.indexing.build import check_folder, require_fonts, write_arrays, writing_to
 from fontsearch.indexing.exclusions import Tally, apply_exclusions
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sourcefiles import SETTINGS, Source
-from fontsearch.indexing.sources import with_looks
-from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack, write_pack
+from fontsearch.indexing.sources import read_installed, read_places, with_looks
+from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.tags import comparable, family_key, slug
@@ -81,10 +75,8 @@ def add_sources(
         added: list[Source] = []
         for location, fonts in read.items():
             before = present[location].fonts if location in present else []
-            if gone := sorted({font.name for font in before} - {font.name for font in fonts}):
-                reporter.note(
-                    f"{location}: no longer holds {shorten(', '.join(gone), 200)}; removed"
-                )
+            if gone := ", ".join(sorted({f.name for f in before} - {f.name for f in fonts})):
+                reporter.note(f"{location}: no longer holds {shorten(gone, 200)}; removed")
             added.append(_source(location, fonts, [*present.values(), *added]))
         _commit(files, added, settings, new_vectors=bool(vectors), new_rules=bool(rules))
     return tally
@@ -106,7 +98,7 @@ def download_fonts(
         for font in fonts:
             try:
                 if out:
-                    font = fetch.hand_over(font, out, reporter.note, overwrite)
+                    font = fetch.download_with_licence(font, out, reporter.note, overwrite)
                 elif not _is_whole(font):
                     with copies.noting():
                         fetched.append(font := fetch.download(font, copies.folder(), reporter.note))
@@ -161,7 +153,7 @@ def remove_source(name: str) -> str:
             unused -= copies.paths_of(font for each in others for font in each.fonts)
             if files:
                 # The index comes first, so that on a full disk the source is still there.
-                _write_index(storage.home(), _arrays(others, settings, sourcefiles.stamp(files)))
+                write_arrays(storage.home(), _arrays(others, settings, sourcefiles.stamp(files)))
         with storage.reporting(removed):
             removed.unlink()
         if not files:
@@ -190,7 +182,7 @@ def sound_index() -> Pack:
                 with suppress(FontsearchError):
                     pack.check()
                     return pack
-            _write_index(place, arrays(sourcefiles.stamp(files)))
+            write_arrays(place, arrays(sourcefiles.stamp(files)))
             return index_format.open_pack(place)
     files = sourcefiles.stored()
     content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays(sourcefiles.stamp(files)))
@@ -253,10 +245,6 @@ def _arrays(sources: list[Source], settings: Settings, stamp: str) -> Arrays:
     return index_arrays(fonts, settings, storage.home(), stamp)[0]
 
 
-def _write_index(place: Path, arrays: Arrays) -> None:
-    write_pack(place / index_format.INDEX_FILE, index_format.KIND, index_format.FORMAT, arrays)
-
-
 def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
     """A namesake that is tagged unreadable is left out alone, not with the catalogue's family."""
     catalogue = _catalogue()
@@ -307,10 +295,9 @@ def _location(path: Path) -> str:
 def _source(location: str, fonts: list[Font], others: list[Source]) -> Source:
     """A place keeps its name, and comes after every other whatever the clock says."""
     name = next((each.name for each in others if each.location == location), None)
+    name = name or _free_name(location, others)
     added = max([time.time(), *(each.added + 0.001 for each in others)])
-    return Source(
-        name=name or _free_name(location, others), location=location, added=added, fonts=fonts
-    )
+    return Source(name=name, location=location, added=added, fonts=fonts)
 
 
 def _free_name(location: str, others: list[Source]) -> str:

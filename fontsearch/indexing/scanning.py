@@ -3,11 +3,11 @@
 import hashlib
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from multiprocessing import parent_process
 from pathlib import Path
 from threading import Thread
@@ -46,7 +46,8 @@ def scan_files(
     cache_path = folder / index_format.READ_CACHE
     cache = _read_cache(cache_path, folder)
     model = hashlib.sha256(MODEL.read_bytes()).hexdigest()
-    keys = {path: _key(path, f"{CACHE_FORMAT} {model} {copy}") for path in paths}
+    method = f"{CACHE_FORMAT} {model} {copy}"
+    keys = {path: cache_key([path, *licence_paths(path.parent)], method) for path in paths}
     changed = [(path, key) for path, key in keys.items() if key not in cache]
     if changed:
         write_bytes(cache_path, b"".join(_line(scan, folder) for scan in cache.values()))
@@ -67,9 +68,10 @@ def _line(scan: Scan, folder: Path) -> bytes:
         return b""
 
 
-def _key(path: Path, method: str) -> str:
+def cache_key(paths: Iterable[Path], method: str = "") -> str:
+    """Changes when any of the files does."""
     facts = [method]
-    for each in (path, *licence_paths(path.parent)):
+    for each in paths:
         with suppress(OSError):
             state = each.stat()
             facts.append(f"{each} {state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}")
@@ -133,7 +135,7 @@ def _scan(job: Job, folder: Path, copy: bool) -> Scan:
     path, key = job
     contents = read_path(path)
     scan = Scan(key, [], contents.problems)
-    stored: dict[bytes, str] = {}
+    store = lru_cache(partial(store_font, folder=folder / index_format.FONTS_FOLDER))
     for face in contents.faces:
         try:
             file = replace(face.file, look=predict_look(face.data, face.file))
@@ -142,9 +144,7 @@ def _scan(job: Job, folder: Path, copy: bool) -> Scan:
             file = replace(face.file, not_letters=True)
         place = face.file.path
         if not place or (copy and not path.is_relative_to(folder)):
-            if face.data not in stored:
-                stored[face.data] = str(store_font(face.data, folder / index_format.FONTS_FOLDER))
-            place = stored[face.data]
+            place = str(store(face.data))
         scan.faces.append(
             Font(
                 name=face.family,

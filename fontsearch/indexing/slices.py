@@ -1,7 +1,5 @@
 """Make one font of a style that comes as a file for each script, as web fonts do."""
 
-import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
@@ -19,7 +17,7 @@ from fontsearch.fontfiles.hashed import store_font
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.glyphs.model import NO_ALPHABET
 from fontsearch.indexing import index_format
-from fontsearch.indexing.scanning import Scan
+from fontsearch.indexing.scanning import Scan, cache_key
 from fontsearch.progress import Reporter
 from fontsearch.records import Font
 from fontsearch.storage import write_bytes
@@ -109,7 +107,7 @@ def _merges(
     with suppress(OSError, msgspec.DecodeError, UnicodeError):
         cache = msgspec.json.decode((folder / CACHE).read_bytes(), type=dict[str, _Merge])
     for done, group in enumerate(groups, 1):
-        key = _key(group)
+        key = cache_key(map(_path, group))
         merge = cache.get(key)
         if not merge or (merge.file and not (fonts / merge.file).is_file()):
             if not (merge := _merge(group, fonts, reporter)):
@@ -120,11 +118,6 @@ def _merges(
         members = [group[place] for place in merge.members]
         merges.append((fonts / merge.file if merge.file else _path(members[0]), members))
     return merges
-
-
-def _key(group: list[Font]) -> str:
-    facts = ((path, path.stat().st_size, path.stat().st_mtime_ns) for path in map(_path, group))
-    return hashlib.sha256(os.fsencode(repr(list(facts)))).hexdigest()[:32]
 
 
 def _merge(group: list[Font], fonts: Path, reporter: Reporter) -> _Merge | None:

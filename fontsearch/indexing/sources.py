@@ -1,46 +1,60 @@
 """Read a source of any kind: a table, a font file, a zip, a folder of fonts or a crawl."""
 
 import os
-import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.folders import font_paths, is_readable_name
-from fontsearch.fontfiles.hashed import store_font, suffix_of
+from fontsearch.fontfiles.hashed import is_stored_name, store_font, suffix_of
 from fontsearch.fontfiles.reading import distance_from_regular
 from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources, join, with_distinct_ids, with_weights_joined
+from fontsearch.indexing.scanning import Scan, scan_files
+from fontsearch.indexing.slices import Scans, with_slices_merged
 from fontsearch.indexing.tables import read_table
 from fontsearch.progress import Reporter
 from fontsearch.records import Font, FontFile
+from fontsearch.storage import storable
 from fontsearch.tags import family_key
-from fontsearch.textfiles import read_bytes
-
-if TYPE_CHECKING:
-    from fontsearch.indexing.scanning import Scan
-
-_HASH = re.compile("[0-9a-f]{24}")
+from fontsearch.textfiles import read_bytes, require_file
 
 
-def read_source(
-    source: Path, folder: Path, reporter: Reporter, encoding: str | None = None
-) -> list[Font]:
-    """The source's fonts, with looks, and with their files stored in the index's `folder`."""
-    if not source.exists():
-        raise FontsearchError(f"{source}: does not exist; check the path")
-    if source.is_dir():
-        return _read_folder(source.resolve(), folder, reporter)
-    if is_readable_name(source.name):
-        return read_files([source.resolve()], folder, reporter)
-    return with_looks(read_table(source, reporter.note, encoding), folder, reporter)
+def read_places(
+    sources: Sequence[Path], folder: Path, reporter: Reporter, encoding: str | None
+) -> list[list[Font]]:
+    """Each source's fonts, with looks, and with their files stored in the index's `folder`."""
+    # Font files are read together, since they may be slices of one font.
+    files = [s for s in sources if is_readable_name(s.name) and s.exists() and not s.is_dir()]
+    scans = _scan([file.resolve() for file in files], folder, reporter)
+
+    def read(source: Path) -> list[Font]:
+        if not source.exists():
+            raise FontsearchError(f"{source}: does not exist; check the path")
+        if source.is_dir():
+            return _read_folder(source.resolve(), folder, reporter)
+        if is_readable_name(source.name):
+            return _families([scans[source.resolve()]])
+        records = read_table(require_file(source), reporter.note, encoding)
+        return with_looks(records, folder, reporter)
+
+    return [_with_storable_paths(read(source), folder) for source in sources]
+
+
+def _with_storable_paths(fonts: list[Font], folder: Path) -> list[Font]:
+    """JSON cannot hold a name that is not UTF-8, so such a file is copied wherever it lies."""
+    for file in (file for font in fonts for file in font.files):
+        stated = (file.path or "").removeprefix(str(folder))
+        if file.path and storable(stated) != stated:
+            data = read_bytes(Path(file.path), FILE_LIMIT)
+            file.path = str(store_font(data, folder / index_format.FONTS_FOLDER))
+    return fonts
 
 
 def _read_folder(source: Path, folder: Path, reporter: Reporter) -> list[Font]:
@@ -54,18 +68,17 @@ def _read_folder(source: Path, folder: Path, reporter: Reporter) -> list[Font]:
     paths = [
         path
         for path in font_paths(source, reporter.note)
-        if str(path) not in named and not (path.parent in stores and _HASH.fullmatch(path.stem))
+        if str(path) not in named and not (path.parent in stores and is_stored_name(path))
     ]
     if not paths and not records and index_format.holds_index(source):
         raise FontsearchError(f"{source}: is an index; `export` it, and index the export")
-    return across_sources(
-        [with_looks(records, folder, reporter), read_files(paths, folder, reporter)]
-    )
+    listed = with_looks(records, folder, reporter)
+    return across_sources([listed, _families(_scan(paths, folder, reporter).values())])
 
 
-def system_font_paths() -> list[Path]:
-    found = (path.resolve() for folder in _system_folders() for path in font_paths(folder))
-    return list(dict.fromkeys(found))
+def read_installed(folder: Path, reporter: Reporter, copy: bool) -> list[Font]:
+    paths = [path.resolve() for each in _system_folders() for path in font_paths(each)]
+    return _with_storable_paths(_families(_scan(paths, folder, reporter, copy).values()), folder)
 
 
 def _system_folders() -> list[Path]:
@@ -80,19 +93,8 @@ def _system_folders() -> list[Path]:
     return [*(Path(each, "fonts") for each in shared), own / "fonts", user / ".fonts"]
 
 
-def read_files(
-    paths: list[Path], folder: Path, reporter: Reporter, copy: bool = True
-) -> list[Font]:
+def _families(scans: Iterable[Scan]) -> list[Font]:
     """A record for each family. Files of one name but different terms stay apart."""
-    return _families(_scan(paths, folder, reporter, copy).values())
-
-
-def read_each_file(paths: list[Path], folder: Path, reporter: Reporter) -> dict[Path, list[Font]]:
-    """A slice gives the whole font that it is part of."""
-    return {path: _families([scan]) for path, scan in _scan(paths, folder, reporter, True).items()}
-
-
-def _families(scans: "Iterable[Scan]") -> list[Font]:
     families = defaultdict(list)
     for face in with_weights_joined([face for scan in scans for face in scan.faces]):
         families[family_key(face.name), face.license].append(face)
@@ -130,11 +132,11 @@ def with_looks(fonts: list[Font], folder: Path, reporter: Reporter) -> list[Font
         for file in font.files
         if file.path and not file.look and Path(file.path).is_file()
     ]
-    scans = _scan(list(dict.fromkeys(unread)), folder, reporter, copy=True)
+    scans = _scan(unread, folder, reporter)
     return [_complete(font, scans, folder, reporter) for font in fonts]
 
 
-def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, reporter: Reporter) -> Font:
+def _complete(font: Font, scans: Scans, folder: Path, reporter: Reporter) -> Font:
     if not any(file.path for file in font.files):
         return font
     files: list[FontFile] = []
@@ -153,9 +155,8 @@ def _complete(font: Font, scans: "dict[Path, Scan]", folder: Path, reporter: Rep
             files.append(replace(file, path=_stored(file.path, folder, reporter)))
     if faces:
         # The record's own terms stand; the file's fill the gaps.
-        font = join(
-            replace(faces[0], name=font.name, id=font.id, files=[]), replace(font, files=[])
-        )
+        read = replace(faces[0], name=font.name, id=font.id, files=[])
+        font = join(read, replace(font, files=[]))
     return replace(font, files=files)
 
 
@@ -177,12 +178,9 @@ def _stored(path: str | None, folder: Path, reporter: Reporter) -> str | None:
     return str(store_font(data, folder / index_format.FONTS_FOLDER))
 
 
-def _scan(paths: list[Path], folder: Path, reporter: Reporter, copy: bool) -> "dict[Path, Scan]":
+def _scan(paths: list[Path], folder: Path, reporter: Reporter, copy: bool = True) -> Scans:
     if not paths:
         return {}
-    from fontsearch.indexing.scanning import scan_files
-    from fontsearch.indexing.slices import with_slices_merged
-
     scan = partial(scan_files, folder=folder, copy=copy, progress=reporter.stage("Reading fonts"))
     scans = with_slices_merged(scan(paths), folder, reporter, scan)
     for each in scans.values():

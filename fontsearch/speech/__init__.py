@@ -20,7 +20,6 @@ Key phrase, a `PhraseStage`: `key_phrases(texts, progress)`, offline, or the pap
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.stages import (
     EMOTIONS,
     EmotionStage,
@@ -43,14 +42,12 @@ __all__ = [
     "LanguageModelPhrases",
     "PhraseServerError",
     "PhraseStage",
-    "Progress",
     "Transcriber",
     "Utterance",
     "WhisperTranscriber",
     "Word",
     "emotions",
     "key_phrases",
-    "no_progress",
 ]
 
 # Loaded on first use, so that captions from a subtitle file never import the audio libraries.

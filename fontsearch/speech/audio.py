@@ -1,7 +1,7 @@
 """Stream a media file's sound as 16 kHz mono, so that memory does not grow with its length."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -32,21 +32,17 @@ class Recording:
                 raise FontsearchError(f"{path}: has no audio track; give a file with sound")
             self.seconds = (container.duration or 0) / av.time_base
 
-    def _open(self) -> av.container.InputContainer:
+    @contextmanager
+    def _open(self) -> Iterator[av.container.InputContainer]:
+        # A file's name is never taken for an address, and a playlist cannot name one.
+        name, options = f"file:{self.path}", {"protocol_whitelist": "file"}
         try:
-            # A file's name is never taken for an address, and a playlist cannot name one.
-            return av.open(
-                f"file:{self.path}",
-                metadata_errors="ignore",
-                container_options={"protocol_whitelist": "file"},
-            )
+            with av.open(name, metadata_errors="ignore", container_options=options) as container:
+                yield container
         except av.FFmpegError as error:
-            raise self._unreadable(error) from error
-
-    def _unreadable(self, error: av.FFmpegError) -> FontsearchError:
-        return FontsearchError(
-            f"{self.path}: cannot be read as audio or video ({error.strerror}); check the file"
-        )
+            raise FontsearchError(
+                f"{self.path}: cannot be read as audio or video ({error.strerror}); check the file"
+            ) from error
 
     def blocks(self) -> Iterator[Samples]:
         """The samples in order, with silence where the track starts late or has a hole."""
@@ -73,13 +69,10 @@ class Recording:
         tracks = container.streams.audio
         default = av.stream.Disposition.default
         track = next((track for track in tracks if track.disposition & default), tracks[0])
-        try:
-            for packet in container.demux(track):
-                # Players skip a damaged packet too.
-                with suppress(av.InvalidDataError):
-                    yield from packet.decode()
-        except av.FFmpegError as error:
-            raise self._unreadable(error) from error
+        for packet in container.demux(track):
+            # Players skip a damaged packet too.
+            with suppress(av.InvalidDataError):
+                yield from packet.decode()
 
     def clips(self, spans: Iterable[tuple[float, float]]) -> Iterator[Samples]:
         """The samples of each span of seconds. Spans come in order of start, and may overlap."""

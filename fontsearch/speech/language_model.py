@@ -60,6 +60,8 @@ class LanguageModelPhrases:
         cache: Path | None = None,
     ) -> None:
         self._url = _endpoint(url)
+        # Without any password or token that it holds.
+        self._address = str(self._url.copy_with(userinfo=b"", query=None))
         if not model.strip() or batch < 1:
             raise UsageError("a language model needs a name, and a batch of 1 or more; give both")
         key = (api_key or os.environ.get(KEY_VARIABLE, "")).strip()
@@ -149,11 +151,6 @@ class LanguageModelPhrases:
             text = re.sub(re.escape(secret).join(edges), "***", text)
         text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
         return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-
-    @property
-    def _address(self) -> str:
-        """The address without any password or token that it holds."""
-        return str(self._url.copy_with(userinfo=b"", query=None))
 
     def _key(self, line: str) -> bytes:
         return hashlib.sha256(ascii((self._address, self._model, line)).encode()).digest()

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -107,19 +107,15 @@ class _Listener:
         self._previous: str | None = None
 
     def hear(self, window: list[Passage]) -> list[Word]:
+        words: list[Word] = []
         try:
-            return self._hear(window)
+            languages = [self._fixed] * len(window) if self._fixed else self._languages(window)
+            for language in dict.fromkeys(languages):
+                spoken = [p for p, its in zip(window, languages, strict=True) if its == language]
+                words += chain.from_iterable(self._transcribe(spoken, language))
         # CUDA's libraries and most of its memory are claimed only when the model first runs.
         except RuntimeError as error:
             raise failure(self._folder, self._device, error) from error
-
-    def _hear(self, window: list[Passage]) -> list[Word]:
-        languages = [self._fixed] * len(window) if self._fixed else self._languages(window)
-        words: list[Word] = []
-        for language in dict.fromkeys(languages):
-            spoken = [p for p, its in zip(window, languages, strict=True) if its == language]
-            for passage_words in self._transcribe(spoken, language):
-                words += passage_words
         return sorted(words, key=lambda word: word.start)
 
     def _languages(self, window: list[Passage]) -> list[str]:

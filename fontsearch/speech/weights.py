@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
+from filelock import FileLock
+from platformdirs import user_cache_path
 from safetensors import SafetensorError
 
 from fontsearch.errors import FontsearchError
@@ -26,8 +28,6 @@ def threads() -> int:
 
 def converted(model: Model, encoder_layers: int | None = None) -> Path:
     """A folder that CTranslate2 can run; with `encoder_layers`, only that much of the encoder."""
-    from filelock import FileLock
-
     folder = _cache() / (model.cache_name + (f"-encoder{encoder_layers}" if encoder_layers else ""))
     if folder.is_dir():
         return folder
@@ -88,6 +88,4 @@ def failure(folder: Path, device: Device, error: Exception) -> FontsearchError:
 
 
 def _cache() -> Path:
-    from platformdirs import user_cache_path
-
     return user_cache_path("fontsearch", appauthor=False) / f"whisper-v{_FORMAT}"

@@ -2,18 +2,16 @@
 
 import zlib
 from base64 import b64encode
-from functools import partial
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from fastapi import HTTPException, Response
-from PIL.ImageFont import Layout
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
-from fontsearch.fontfiles.coverage import from_ranges, is_invisible
 from fontsearch.fontfiles.hashed import suffix_at, suffix_of
-from fontsearch.fontfiles.opening import open_face, open_tables, rewritten
+from fontsearch.fontfiles.ink import for_browser
+from fontsearch.fontfiles.opening import unpacked
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
 from fontsearch.tags import slug
@@ -68,7 +66,7 @@ def font_response(font: Font, asked: OneFile) -> Response:
     file, suffix, version = min(here, key=lambda each: each[2] != asked.v)
     data = read_bytes(Path(file.path or ""), FILE_LIMIT)
     try:
-        data = _for_desktop(data, file) if asked.desktop else _for_browser(data, file)
+        data = (unpacked if asked.desktop else for_browser)(data, file.face)
     except OSError as error:
         raise FontsearchError(
             f"{font.name}: cannot be unpacked ({error}); index or download it again"
@@ -78,29 +76,6 @@ def font_response(font: Font, asked: OneFile) -> Response:
     lasting = version == asked.v
     response.headers["Cache-Control"] = "private, max-age=86400" if lasting else "no-cache"
     return response
-
-
-def _for_desktop(data: bytes, file: FontFile) -> bytes:
-    plain = suffix_of(data) in (".ttf", ".otf")
-    return data if plain else rewritten(data, file.face, lambda _: None)
-
-
-def _for_browser(data: bytes, file: FontFile) -> bytes:
-    """A browser refuses a legacy map, draws a watermark, and takes a collection's first face."""
-    from fontsearch.fontfiles import charmaps, ink
-
-    font = open_face(data, file.face, ink.PROBE_SIZE, Layout.BASIC)
-    try:
-        with open_tables(data, file.face) as ttfont:
-            drawn = set(from_ranges(ink.drawn_characters(ttfont, font)))
-            legacy, mapped = charmaps.is_legacy(ttfont), charmaps.character_map(ttfont)
-    except Exception as error:  # fontTools raises every kind of error on a damaged font.
-        raise OSError(str(error)) from error
-    false = {point for point in mapped.keys() - drawn if not is_invisible(chr(point))}
-    # Blank glyphs alone are not worth the time that writing a large font again takes.
-    if legacy or any(ink.picture_of(font, point) for point in false):
-        return rewritten(data, file.face, partial(charmaps.map_by_unicode, without=false))
-    return _for_desktop(data, file) if suffix_of(data) == ".ttc" else data
 
 
 def attachment(data: bytes, name: str, media_type: str) -> Response:

@@ -98,7 +98,7 @@ def test_only_web_addresses_are_fetched(tmp_path):
 def test_handing_over_copies_from_disk_and_writes_the_terms(tmp_path):
     local = store_font(REGULAR, tmp_path / "library")
     font = Font(name="A", license="OFL-1.1", files=[FontFile(path=str(local))])
-    path = Path(fetch.hand_over(font, tmp_path / "out").files[0].path)
+    path = Path(fetch.download_with_licence(font, tmp_path / "out").files[0].path)
     assert "Licence: OFL-1.1" in path.with_suffix(".LICENSE.txt").read_text()
     assert read_path(path).faces[0].license == "OFL-1.1"
 
@@ -106,17 +106,17 @@ def test_handing_over_copies_from_disk_and_writes_the_terms(tmp_path):
 @pytest.mark.parametrize("suffix", [".LICENSE.txt", ".ttf"])
 def test_handing_over_again_spares_what_a_person_edited(tmp_path, suffix):
     font = Font(name="A", files=[FontFile(path=str(store_font(REGULAR, tmp_path / "library")))])
-    fetch.hand_over(font, tmp_path / "out")
+    fetch.download_with_licence(font, tmp_path / "out")
     font.license = "MIT"
-    path = Path(fetch.hand_over(font, tmp_path / "out").files[0].path)
+    path = Path(fetch.download_with_licence(font, tmp_path / "out").files[0].path)
     assert "Licence: MIT" in path.with_suffix(".LICENSE.txt").read_text()
     edited = path.with_suffix(suffix)
     written = edited.read_bytes()
     edited.write_bytes(b"Bought on Monday")
     with pytest.raises(FontsearchError, match="--overwrite"):
-        fetch.hand_over(font, tmp_path / "out")
+        fetch.download_with_licence(font, tmp_path / "out")
     assert edited.read_bytes() == b"Bought on Monday"
-    fetch.hand_over(font, tmp_path / "out", overwrite=True)
+    fetch.download_with_licence(font, tmp_path / "out", overwrite=True)
     assert edited.read_bytes() == written
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fontsearch.fontfiles import licences
-from fontsearch.fontfiles.licences import FREEWARE, PERSONAL, SITE_COMMERCIAL, SITE_PERSONAL
+from fontsearch.fontfiles.licence_names import FREEWARE, PERSONAL, SITE_COMMERCIAL, SITE_PERSONAL
 
 CASES = [
     ("OFL", "OFL-1.1", True, True),

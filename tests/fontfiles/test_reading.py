@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fontsearch.fontfiles import archives
 from fontsearch.fontfiles.coverage import draws, missing, to_ranges
-from fontsearch.fontfiles.licences import PERSONAL
+from fontsearch.fontfiles.licence_names import PERSONAL
 from fontsearch.fontfiles.reading import font_paths, read_data, read_path
 from tests.support.fonts import ASCII, OFL, edited, make_collection, make_font, make_zip
 

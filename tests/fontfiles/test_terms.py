@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from fontsearch.fontfiles import fetch
-from fontsearch.fontfiles.licences import PERSONAL, TRIAL, allows_embedding
+from fontsearch.fontfiles.licence_names import PERSONAL, TRIAL
+from fontsearch.fontfiles.licences import allows_embedding
 from fontsearch.fontfiles.neighbours import licence_paths
 from fontsearch.fontfiles.reading import read_data, read_path
 from fontsearch.records import Font, FontFile
@@ -171,7 +172,7 @@ def test_a_name_is_not_always_a_trial(family):
 def test_a_font_that_was_handed_over_keeps_its_verdict(tmp_path, stated, licence):
     write(tmp_path, {"in/a.ttf": ray(RESERVED), "out/OFL.txt": OFL_TERMS})
     font = Font(name="Ray", files=[FontFile(path=str(tmp_path / "in/a.ttf"))], **stated)
-    [file] = fetch.hand_over(font, tmp_path / "out").files
+    [file] = fetch.download_with_licence(font, tmp_path / "out").files
     assert read_path(Path(file.path)).faces[0].license == licence
 
 
@@ -180,4 +181,4 @@ def test_a_download_under_two_licences_has_neither(tmp_path):
         tmp_path, {"in/a.zip": make_zip({"a.ttf": ray(licence=OFL), "b.ttf": ray("", "Ray Pro")})}
     )
     font = Font(name="Ray", files=[FontFile(path=str(tmp_path / "in/a.zip"))])
-    assert fetch.hand_over(font, tmp_path / "out").commercial is None
+    assert fetch.download_with_licence(font, tmp_path / "out").commercial is None
