@@ -126,12 +126,9 @@ def discard(path: Path) -> None:
 
 
 def _generations(path: Path) -> list[Path]:
-    folder = f"{path}.newer"
-    # A server asks this for every request, and an exception would cost more than the call.
-    if os.access(folder, os.F_OK):
-        with suppress(OSError):
-            numbers = filter(str.isdecimal, os.listdir(folder))  # noqa: PTH208
-            return [Path(folder, number) for number in sorted(numbers, key=int)]
+    with suppress(OSError):
+        numbered = (each for each in Path(f"{path}.newer").iterdir() if each.name.isdecimal())
+        return sorted(numbered, key=lambda each: int(each.name))
     return []
 
 

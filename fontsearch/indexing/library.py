@@ -6,7 +6,7 @@ Each source is a file of records. The index is made from them, and can always be
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from itertools import chain, count
@@ -50,8 +50,9 @@ def add_sources(
     home = storage.home()
     with _changing(overwrite) as files:
         wanted = {sourcefiles.VECTORS: vectors, sourcefiles.RULES: rules}
-        in_the_way = (name for name, given in wanted.items() if given and name not in files)
-        outputs.check_replaceable((sourcefiles.folder() / name for name in in_the_way), overwrite)
+        new = [name for name, given in wanted.items() if given]
+        in_the_way = (sourcefiles.folder() / name for name in new if name not in files)
+        outputs.check_replaceable(in_the_way, overwrite)
         settings = Settings(
             Vectors.open(vectors) if vectors else _stored_vectors(files),
             Rules.open(rules, encoding, reporter.note)
@@ -78,7 +79,7 @@ def add_sources(
             if gone := ", ".join(sorted({f.name for f in before} - {f.name for f in fonts})):
                 reporter.note(f"{location}: no longer holds {shorten(gone, 200)}; removed")
             added.append(_source(location, fonts, [*present.values(), *added]))
-        _commit(files, added, settings, new_vectors=bool(vectors), new_rules=bool(rules))
+        _commit(files, added, settings, new)
     return tally
 
 
@@ -204,20 +205,15 @@ def _changing(overwrite: bool = False) -> Iterator[dict[str, Path]]:
 
 
 def _commit(
-    files: Mapping[str, Path],
-    added: list[Source],
-    settings: Settings,
-    new_vectors: bool = False,
-    new_rules: bool = False,
+    files: Mapping[str, Path], added: list[Source], settings: Settings, new: Container[str] = ()
 ) -> None:
     """Write every file as a draft first, so that a full disk changes nothing.
 
+    `new` names the settings to store.
     The index takes its place last. If the run dies before that, its stamp shows it to be stale.
     """
     home, replaced = storage.home(), {f"{source.name}.json" for source in added}
-    older = sourcefiles.read_sources(
-        {name: path for name, path in files.items() if name not in replaced}
-    )
+    older = sourcefiles.read_sources({name: files[name] for name in files if name not in replaced})
     with ExitStack() as drafts:
         index = drafts.enter_context(storage.replacing(home / index_format.INDEX_FILE, mapped=True))
         written = dict(files)
@@ -230,10 +226,10 @@ def _commit(
             fonts = [index_format.relative_to(home, font) for font in source.fonts]
             content = msgspec.json.encode(msgspec.structs.replace(source, fonts=fonts))
             draft(f"{source.name}.json").write_bytes(content)
-        if new_vectors and settings.own_vectors:
+        if sourcefiles.VECTORS in new and settings.own_vectors:
             arrays = settings.own_vectors.arrays()
             save_pack(draft(sourcefiles.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
-        if new_rules:
+        if sourcefiles.RULES in new:
             draft(sourcefiles.RULES).write_bytes(_as_toml(settings.rules))
         arrays = _arrays(older + added, settings, sourcefiles.stamp(written))
         save_pack(index, index_format.KIND, index_format.FORMAT, arrays)

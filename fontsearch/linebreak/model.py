@@ -60,7 +60,6 @@ class Model:
         self.policy, self._tokenizer = about.policy, Tokenizer(about.lang, about.pieces)
         inputs = self._session.get_inputs()
         self._names = [item.name for item in inputs]
-        self._outputs = [item.name for item in self._session.get_outputs()]
         self._no_memory = [np.zeros(item.shape, np.float32) for item in inputs[4:]]
 
     def reader(self, width: float) -> Reader:
@@ -74,10 +73,9 @@ class Model:
             for start in range(0, len(units), _BATCH):
                 inputs = [*arrays(self._tokenizer, units[start : start + _BATCH]), widths, *memory]
                 feeds = dict(zip(self._names, inputs, strict=True))
-                scores, ends, *memory = self._session.run(self._outputs, feeds)
+                scores, ends, *memory = self._session.run(None, feeds)
                 results.append((scores, ends))
-            if len(results) > 1:
-                scores, ends = map(np.concatenate, zip(*results, strict=True))
+            scores, ends = map(np.concatenate, zip(*results, strict=True))
             return scores, ends
 
         return read
