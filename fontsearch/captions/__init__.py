@@ -4,10 +4,11 @@
 `cues_from_words`), then `style_cues`, then `write_cues`. Cues may be edited between any two.
 """
 
-from fontsearch.captions.cue import Cue, Emphasis
+from fontsearch.captions.cue import Cue, TimedWord
 from fontsearch.captions.input.subtitles import parse_cues, read_cues
 from fontsearch.captions.input.transcript import cues_from_words
 from fontsearch.captions.look import Look
+from fontsearch.captions.markup import Emphasis, Markup
 from fontsearch.captions.output.writing import FontUse, write_cues
 from fontsearch.captions.pipeline import Captions, caption
 from fontsearch.captions.styling.styles import style_cues
@@ -19,7 +20,9 @@ __all__ = [
     "Emphasis",
     "FontUse",
     "Look",
+    "Markup",
     "Reporter",
+    "TimedWord",
     "caption",
     "cues_from_words",
     "parse_cues",

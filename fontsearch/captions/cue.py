@@ -3,12 +3,24 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
-from typing import Literal
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
+from typing import Any, Literal
 
 import msgspec
 
+from fontsearch.captions.markup import (
+    KINDS,
+    STYLES,
+    Emphasis,
+    Marks,
+    Markup,
+    marked_line,
+    marks_of,
+    stretches,
+    within,
+)
+from fontsearch.captions.markup import squeeze as squeeze
 from fontsearch.errors import FontsearchError
 from fontsearch.languages.scripts import UNSPACED, compiled
 
@@ -26,19 +38,51 @@ _UNPRINTABLE = re.compile(
 _DECOMPOSED = re.compile(r".[\u0300-\u036f\u3099\u309a\u1160-\u11ff]{1,8}")
 _SEAMLESS_BREAK = f"(?<={UNSPACED})\n|\n(?={UNSPACED})"
 
-Style = Literal["i", "b", "u"]
-STYLES: tuple[Style, ...] = ("i", "b", "u")
 Source = Literal["text", "voice", "given", "corrected"]
+Kind = Literal["dialogue", "sign", "song", "comment", "drawing", "hidden"]
 
 
-class Emphasis(msgspec.Struct, omit_defaults=True):
-    """Italic, bold or underlined words. They are found again after an edit or a new break."""
+class TimedWord(msgspec.Struct, omit_defaults=True):
+    start: float
+    end: float
+    text: str
+    doubted: bool = False
+    """The recogniser was not sure of it."""
 
-    style: Style
-    text: str = ""
-    """Empty for the whole cue."""
-    near: int = 0
-    """Where the words began, in characters other than spaces, to tell repeats apart."""
+
+class Place(msgspec.Struct, omit_defaults=True, frozen=True):
+    """Where a subtitler put a cue, in shares of the frame. None is the usual place."""
+
+    x: float | None = None
+    """Of the side or the centre that `align` names."""
+    y: float | None = None
+    """Of the top of the text."""
+    align: Literal["left", "center", "right"] = "center"
+
+
+class Header(msgspec.Struct, omit_defaults=True, frozen=True, kw_only=True, eq=False):
+    """What belongs to a whole file. Each of its cues refers to it, so no list can lose it."""
+
+    look: dict[str, Any] = {}
+    """The settings of the `Look` that the cues were made for."""
+    palette: dict[str, list[str]] = {}
+    """The names of the fonts for each emotion."""
+    format: str = ""
+    lines: list[str] = []
+    """The source's styles, regions and attached fonts, as its `format` writes them."""
+
+    def __repr__(self) -> str:
+        return f"<Header of {len(self.lines)} lines>"
+
+    def __eq__(self, other: object) -> bool:
+        """Saving cues adds a look and a palette, and leaves them the same cues."""
+        return isinstance(other, Header) and self.lines == other.lines
+
+    def __hash__(self) -> int:
+        return len(self.lines)
+
+
+NO_HEADER = Header()
 
 
 class Origin(msgspec.Struct, omit_defaults=True, kw_only=True):
@@ -56,7 +100,7 @@ class Origin(msgspec.Struct, omit_defaults=True, kw_only=True):
     """The font's id and style, which its name does not tell."""
 
 
-class Cue(msgspec.Struct, kw_only=True):
+class Cue(msgspec.Struct, omit_defaults=True, kw_only=True):
     """Lines of plain text, shown from `start` to `end` in seconds.
 
     Styling fills in `emotion`, `phrase` and `font` where they are None, and keeps what a user set.
@@ -68,57 +112,99 @@ class Cue(msgspec.Struct, kw_only=True):
     emotion: dict[str, float] | None = None
     phrase: str | None = None
     font: str | None = None
+    speaker: str | None = None
+    kind: Kind = "dialogue"
+    """Only dialogue is styled. The rest passes through, with its visible words in `lines`."""
+    words: list[TimedWord] = []
+    problems: list[str] = []
+    """The names of the guidelines that it still breaks."""
     emphasis: list[Emphasis] = []
+    markup: list[Markup] = []
     top: bool = False
     """The subtitler moved this cue up, out of the way of something in the picture."""
+    place: Place | None = None
+    source: list[dict[str, str]] = []
+    """Its other fields in the format of its `header`, for each layer that it is drawn on."""
     origin: Origin | None = None
+    header: Header = NO_HEADER
 
     @property
     def text(self) -> str:
         return joined(self.lines)
 
+    @property
+    def is_dialogue(self) -> bool:
+        return self.kind == "dialogue"
+
+    @property
+    def is_empty(self) -> bool:
+        return self.is_dialogue and not self.lines
+
+    def marks(self) -> list[dict[str, str]]:
+        """The emphasis and markup of each character but white space."""
+        return marks_of(squeeze("".join(self.lines)), [*self.emphasis, *self.markup])
+
+    def pieces(self, marks: Sequence[Marks] | None = None) -> list[list[tuple[str, Marks]]]:
+        """Each line in pieces that have the same marks throughout."""
+        if marks is None and not (self.emphasis or self.markup):
+            return [[(line, {})] for line in self.lines]
+        marks = marks or self.marks()
+        starts = accumulate((len(squeeze(line)) for line in self.lines), initial=0)
+        return [marked_line(line, marks, at) for line, at in zip(self.lines, starts, strict=False)]
+
     def spans(self) -> list[list[tuple[str, str]]]:
         """Each line as pieces of (text, styles), where styles are letters of "ibu", in order."""
-        if not self.emphasis:
-            return [[(line, "")] for line in self.lines]
+        marks = marks_of(squeeze("".join(self.lines)), self.emphasis) if self.emphasis else None
+        cue = msgspec.structs.replace(self, markup=[]) if self.markup else self
+        return [
+            [(text, "".join(style for style in STYLES if style in each)) for text, each in line]
+            for line in cue.pieces(marks)
+        ]
+
+    def part(self, lines: list[str], at: int, start: float, end: float) -> "Cue":
+        """A cue of `lines`, which are this one's text from its letter `at` on, with their markup.
+
+        Letters are all characters but white space.
+        """
         letters = squeeze("".join(self.lines))
-        marked: dict[str, set[int]] = {style: set() for style in STYLES}
-        for emphasis in self.emphasis:
-            marked[emphasis.style].update(_locate(emphasis, letters))
-        styles = ["".join(s for s in STYLES if at in marked[s]) for at in range(len(letters))]
-        lines, at = [], 0
-        for line in self.lines:
-            styled = []
-            for char in line:
-                if char.isspace():
-                    inside = 0 < at < len(styles)
-                    shared = [s for s in styles[at] if s in styles[at - 1]] if inside else []
-                    styled.append((char, "".join(shared)))
-                else:
-                    styled.append((char, styles[at]))
-                    at += 1
-            groups = groupby(styled, key=lambda pair: pair[1])
-            lines.append([("".join(char for char, _ in group), key) for key, group in groups])
-        return lines
+        part = range(at, at + len(squeeze("".join(lines))))
+        places = accumulate((len(squeeze(word.text)) for word in self.words), initial=0)
+        spelt = "".join(squeeze(word.text) for word in self.words) == letters
+        words = [
+            word
+            for word, place in zip(self.words, places, strict=False)
+            if (place in part if spelt else start <= word.start < end)
+        ]
+        return msgspec.structs.replace(
+            self,
+            start=start,
+            end=end,
+            lines=lines,
+            words=words,
+            emphasis=within(self.emphasis, letters, part),
+            markup=within(self.markup, letters, part),
+        )
+
+
+def header_of(cues: Iterable[Cue]) -> Header:
+    return next((cue.header for cue in cues if cue.header is not NO_HEADER), NO_HEADER)
+
+
+def with_header(cues: Sequence[Cue], **changes: Any) -> list[Cue]:
+    """Copies of the cues, which share their header with these fields changed."""
+    header = msgspec.structs.replace(header_of(cues), **changes)
+    return [msgspec.structs.replace(cue, header=header) for cue in cues]
+
+
+def with_events(dialogue: list[Cue], cues: Sequence[Cue]) -> list[Cue]:
+    """The dialogue, with those of `cues` that pass through put back among it."""
+    events = [cue for cue in cues if not cue.is_dialogue]
+    return sorted([*dialogue, *events], key=lambda cue: cue.start) if events else dialogue
 
 
 def joined(lines: Iterable[str]) -> str:
     """The words on one line. A break in Japanese leaves no space behind."""
     return compiled(_SEAMLESS_BREAK).sub("", "\n".join(lines)).replace("\n", " ")
-
-
-def squeeze(text: str) -> str:
-    """The text without white space, which is what stays the same when lines are broken anew."""
-    return "".join(text.split())
-
-
-def _locate(emphasis: Emphasis, letters: str) -> range:
-    wanted = squeeze(emphasis.text) or letters
-    starts = [found.start() for found in re.finditer(f"(?={re.escape(wanted)})", letters)]
-    if not starts:
-        return range(0)
-    start = min(starts, key=lambda start: abs(start - emphasis.near))
-    return range(start, start + len(wanted))
 
 
 def _drawable(text: str) -> str:
@@ -135,27 +221,16 @@ def clean_lines(lines: Iterable[str]) -> list[str]:
     return [kept for part in parts if (kept := _drawable(part).strip())]
 
 
-def cue_from_spans(
-    start: float, end: float, spans: Iterable[tuple[str, str]], *, top: bool = False
-) -> Cue:
-    """The reverse of `Cue.spans`, for pieces that hold their line ends."""
-    pieces = [(_drawable(text), styles) for text, styles in spans]
-    lines = clean_lines(["".join(text for text, _ in pieces)])
-    emphasis = [found for style in STYLES for found in _emphases(style, pieces)]
-    return Cue(start=start, end=end, lines=lines, emphasis=emphasis, top=top)
-
-
-def _emphases(style: Style, pieces: list[tuple[str, str]]) -> Iterator[Emphasis]:
-    visible = [style in styles for text, styles in pieces if text.strip()]
-    if visible and all(visible):
-        yield Emphasis(style)
-        return
-    at = 0
-    for marked, group in groupby(pieces, key=lambda piece: style in piece[1]):
-        words = " ".join("".join(text for text, _ in group).split())
-        if marked and words:
-            yield Emphasis(style, words, at)
-        at += len(squeeze(words))
+def cue_from_pieces(start: float, end: float, pieces: Iterable[tuple[str, Marks]]) -> Cue:
+    """The reverse of `Cue.pieces`, for pieces that hold their line ends."""
+    pieces = [(_drawable(text), marks) for text, marks in pieces]
+    cue = Cue(start=start, end=end, lines=clean_lines(["".join(text for text, _ in pieces)]))
+    used = {key for _, marks in pieces for key in marks}
+    for style in filter(used.__contains__, STYLES):
+        cue.emphasis += [Emphasis(style, *found[1:]) for found in stretches(style, pieces)]
+    for kind in filter(used.__contains__, KINDS):
+        cue.markup += [Markup(kind, *found) for found in stretches(kind, pieces)]
+    return cue
 
 
 def checked(cue: Cue, place: str) -> Cue:
@@ -165,11 +240,14 @@ def checked(cue: Cue, place: str) -> Cue:
     if cue.end < cue.start:
         raise FontsearchError(f"{place}: ends before it starts; correct its times")
     lines = clean_lines(cue.lines)
-    if max(sum(map(len, lines)), len(cue.emphasis)) > LONGEST_TEXT:
+    if max(sum(map(len, lines)), len(cue.emphasis), len(cue.markup), len(cue.words)) > LONGEST_TEXT:
         raise FontsearchError(f"{place}: is over {LONGEST_TEXT:,} characters long; split it")
     emotion = probabilities(cue.emotion, place) if cue.emotion else None
     font = (cue.font or "").strip() or None
-    return msgspec.structs.replace(cue, lines=lines, emotion=emotion, font=font)
+    speaker = cue.speaker and " ".join(clean_lines([cue.speaker]))
+    return msgspec.structs.replace(
+        cue, lines=lines, emotion=emotion, font=font, speaker=speaker or None
+    )
 
 
 def probabilities(weights: Mapping[str, float], place: str) -> dict[str, float]:

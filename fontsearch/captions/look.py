@@ -1,11 +1,14 @@
 """Where and how captions sit in the frame."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from math import dist
+from typing import Any, Literal
 
+import msgspec
 from PIL import ImageColor
 
-from fontsearch.captions.cue import Cue
+from fontsearch.captions.cue import Cue, header_of
 from fontsearch.errors import UsageError
 
 Position = Literal["bottom", "middle", "top"]
@@ -19,24 +22,34 @@ ASCENT, DESCENT = 0.98, 0.32
 LINE = ASCENT + DESCENT
 OUTLINE, SHADOW = 0.09, 0.035
 SHADOW_OPACITY = 0.5
+BOX_PADDING, BOX_OPACITY = 0.16, 0.75
+_HIGHLIGHTS = (255, 225, 0), (0, 230, 118), (255, 64, 129)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Look:
-    """Sizes are in pixels of the frame. Whatever is None follows from the frame."""
+    """Sizes are in pixels of the frame. Whatever is None is not set, and takes its default."""
 
     frame: tuple[int, int] | None = None
     """Width and height: the video's own, or 1920 by 1080 when there is no video."""
     size: float | None = None
     """The em of an ordinary font. Other fonts are scaled to look as large."""
-    position: Position = "bottom"
+    position: Position | None = None
+    """At the bottom, unless given."""
     margin: float | None = None
     """From the top or bottom edge."""
-    colour: str = "white"
+    colour: str | None = None
+    """White, unless given."""
     outline: str | None = None
     """Black around light text and white around dark, unless given."""
     width: float | None = None
     """The most characters in a line."""
+    highlight: bool | None = None
+    """Mark each word as it is spoken."""
+    highlight_colour: str | None = None
+    """Yellow, or another colour that stands out from the text, unless given."""
+    box: bool | None = None
+    """Put a background, in the outline's colour, behind the text."""
 
     def __post_init__(self) -> None:
         width, height = self.dimensions
@@ -48,10 +61,26 @@ class Look:
         _check("size", self.size, 4, LARGEST_SIDE // 8)
         _check("margin", self.margin, 0, LARGEST_SIDE // 2)
         _check("width", self.width, 4, 500)
-        if self.position not in ("bottom", "middle", "top"):
+        if self.position not in (None, "bottom", "middle", "top"):
             raise UsageError(f"position {self.position!r}: is unknown; give bottom, middle or top")
-        _rgb(self.colour)
-        _rgb(self.outline or "black")
+        for colour in (self.colour, self.outline, self.highlight_colour):
+            if colour is not None:
+                _rgb(colour)
+
+    def settings(self) -> dict[str, Any]:
+        """What is set, as a cue file keeps it."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    def over(self, base: "Look") -> "Look":
+        """This look, with `base` for what it leaves unset. Sizes follow a change of frame."""
+        zoom = min(self.frame) / min(base.frame) if self.frame and base.frame else 1
+        size = base.size and min(max(base.size * zoom, 4), LARGEST_SIDE // 8)
+        margin = base.margin and min(base.margin * zoom, LARGEST_SIDE // 2)
+        return replace(replace(base, size=size, margin=margin), **self.settings())
+
+    def for_cues(self, cues: Sequence[Cue]) -> "Look":
+        """This look over the one that the cues remember."""
+        return self.over(msgspec.convert(header_of(cues).look, Look, strict=False))
 
     @property
     def dimensions(self) -> tuple[int, int]:
@@ -76,16 +105,26 @@ class Look:
 
     @property
     def fill_rgb(self) -> Colour:
-        return _rgb(self.colour)
+        return _rgb(self.colour or "white")
 
     @property
     def outline_rgb(self) -> Colour:
-        red, green, blue = self.fill_rgb
-        light = 0.299 * red + 0.587 * green + 0.114 * blue > 70
-        return _rgb(self.outline or ("black" if light else "white"))
+        return _rgb(self.outline or ("black" if is_light(self.fill_rgb) else "white"))
+
+    @property
+    def highlight_rgb(self) -> Colour:
+        """By default the first of a few colours that stands out from the text and its outline."""
+        others = self.fill_rgb, self.outline_rgb
+        usual = (each for each in _HIGHLIGHTS if all(dist(each, other) > 150 for other in others))
+        return _rgb(self.highlight_colour) if self.highlight_colour else next(usual, _HIGHLIGHTS[0])
 
     def position_of(self, cue: Cue) -> Position:
-        return "top" if cue.top else self.position
+        return "top" if cue.top else self.position or "bottom"
+
+
+def is_light(colour: Colour) -> bool:
+    red, green, blue = colour
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 70
 
 
 def _check(name: str, value: float | None, least: int, most: int) -> None:

@@ -93,6 +93,7 @@ def caption(
         if not has_sound and listen:
             reporter.note(f"{media}: has no audio track, so emotion is judged from the words alone")
         listen = listen and has_sound
+    look = look.for_cues(cues)
     if destination:
         track = Track(destination.path, look, recording, reporter)
         destination.check_format(track, trial=bool(media and (listen or not subtitled)))
@@ -127,7 +128,7 @@ def caption(
         if not cues:
             reporter.note(f"{source}: {'holds no cues' if subtitled else 'no speech was heard'}")
         cues = style(cues)
-        used = write_to(destination, track._replace(cues=cues), index) if destination else []
+        used = write_to(destination, track._replace(cues=cues), index).fonts if destination else []
     except BaseException as error:
         if words:
             heard = cues or [Cue(start=w.start, end=w.end, lines=[w.text]) for w in words]

@@ -75,14 +75,15 @@ def caption(
         float | None, typer.Option(metavar="PIXELS", help="Text size. By default 54 at 1920x1080.")
     ] = None,
     position: Annotated[
-        Literal["bottom", "middle", "top"], typer.Option(help="Where the text sits.")
-    ] = "bottom",
+        Literal["bottom", "middle", "top"] | None, typer.Option(help="By default the bottom.")
+    ] = None,
     margin: Annotated[
         float | None, typer.Option(metavar="PIXELS", help="From the top or bottom edge.")
     ] = None,
     colour: Annotated[
-        str, typer.Option("--colour", "--color", metavar="COLOUR", help="A name, or #RRGGBB.")
-    ] = "white",
+        str | None,
+        typer.Option("--colour", "--color", metavar="COLOUR", help="A name, or #RRGGBB."),
+    ] = None,
     outline: Annotated[
         str | None, typer.Option(metavar="COLOUR", help="By default black, or white on dark text.")
     ] = None,

@@ -16,8 +16,10 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response,
 
 from fontsearch import captions
 from fontsearch.captions import Cue, Look, look
+from fontsearch.captions.cue import header_of
 from fontsearch.captions.formats import BY_SUFFIX
 from fontsearch.captions.formats.base import Track
+from fontsearch.captions.formats.cue_json import fields, restored, source_of
 from fontsearch.captions.output.writing import typeset
 from fontsearch.captions.typesetting.layout import set_cue, stacked
 from fontsearch.captions.typesetting.pool import FontPool
@@ -38,6 +40,9 @@ class Job(msgspec.Struct):
     cues: list[Cue]
     frame: tuple[int, int] | None = None
     fonts: dict[str, list[str]] = {}
+    look: Any = None
+    palette: Any = None
+    source: Any = None
 
 
 class _Notes(captions.Reporter):
@@ -63,10 +68,12 @@ Encoding = Annotated[
     str | None,
     _Text(description="The file's encoding, such as windows-1250. By default it is detected."),
 ]
+_KEPT = ("look", "palette", "source")
 _JOB_FIELDS = {
     "cues": {"type": "array", "items": {}, "description": "As `read` or `style` gave them."},
     "frame": {"type": "array", "items": {}, "description": "The video's width and height."},
     "fonts": {"type": "object", "description": "Lists of pinned fonts, by emotion."},
+    **{key: {"type": "object", "description": "As `read` gave it."} for key in _KEPT},
 }
 _TAKES_JOB = _takes(
     "application/json", {"type": "object", "properties": _JOB_FIELDS, "required": ["cues"]}
@@ -76,11 +83,18 @@ _TAKES_FILE = _takes("application/octet-stream", {"type": "string", "format": "b
 
 @router.post("/api/captions/read", openapi_extra=_TAKES_FILE)
 def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Response:
-    """The `cues` of the subtitle file that is the body, and any `notes` on it."""
+    """The `cues` of the subtitle file that is the body, and any `notes` on it. Send its `look`,
+    `palette` and `source` back with the cues, to keep its styles, signs and songs."""
     reporter = _Notes()
     cues = captions.parse_cues(body, name, encoding=encoding, reporter=reporter)
     _check_size(cues, name)
-    answer = {"cues": cues, "notes": reporter.notes}
+    header = header_of(cues)
+    answer: dict[str, object] = {
+        "cues": [fields(cue) for cue in cues if cue.is_dialogue],
+        "notes": reporter.notes,
+    }
+    kept = zip(_KEPT, (header.look, header.palette, source_of(cues)), strict=True)
+    answer |= {key: value for key, value in kept if value}
     return Response(msgspec.json.encode(answer), media_type="application/json")
 
 
@@ -141,6 +155,7 @@ def _job(body: bytes) -> Job:
         job = msgspec.json.decode(body, type=Job)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise UsageError(f'body: is broken ({error}); send JSON like {{"cues": [...]}}') from error
+    job.cues = restored(job.cues, "body", job.look, job.palette, job.source)
     _check_size(job.cues, "body")
     return job
 
@@ -156,11 +171,12 @@ def _check_size(cues: Sequence[Cue], name: str) -> None:
 
 
 def _styled(index: Index, job: Job, audio: Path | None) -> Response:
-    reporter, frame = _Notes(), Look(frame=job.frame)
+    reporter, frame = _Notes(), Look(frame=job.frame).for_cues(job.cues)
     cues = captions.style_cues(
         job.cues, audio=audio, index=index, look=frame, fonts=job.fonts, reporter=reporter
     )
-    answer = {"cues": cues, "notes": reporter.notes, **_drawing(cues, index, frame)}
+    cues = [cue for cue in cues if cue.is_dialogue]
+    answer = {"cues": [*map(fields, cues)], "notes": reporter.notes, **_drawing(cues, index, frame)}
     return Response(msgspec.json.encode(answer), media_type="application/json")
 
 

@@ -7,10 +7,11 @@ import base64
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from fontsearch.captions.cue import STYLES, WORD_JOINER, Cue, checked, clean_lines, cue_from_spans
+from fontsearch.captions.cue import WORD_JOINER, Cue, checked, clean_lines, cue_from_pieces
 from fontsearch.captions.formats.base import Files, Format, Track, credit, style_names
 from fontsearch.captions.formats.cue_blocks import seconds
 from fontsearch.captions.look import LINE, OUTLINE, SHADOW, SHADOW_OPACITY, Colour, Look
+from fontsearch.captions.markup import STYLES
 from fontsearch.captions.typesetting.embedding import Subset, subsets
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface
@@ -110,7 +111,9 @@ def _cue(event: dict[str, str], styles: dict[str, Switches], place: str) -> Cue:
     state = dict(base)
     spans = list(_spans(event["text"], base, state, styles))
     times = seconds(*start.groups()), seconds(*end.groups())
-    return checked(cue_from_spans(*times, spans, top=state.get("top", False)), place)
+    cue = cue_from_pieces(*times, [(text, dict.fromkeys(each, "")) for text, each in spans])
+    cue.top = state.get("top", False)
+    return checked(cue, place)
 
 
 def _spans(
@@ -176,7 +179,7 @@ def _style(name: str, family: str, look: Look) -> str:
     return (
         f"Style: {name},{family},{size * LINE:.2f},{fill},{fill},{outline},{shadow},"
         f"0,0,0,0,100,100,0,0,1,{size * OUTLINE:.2f},{size * SHADOW:.2f},"
-        f"{_ALIGNMENT[look.position]},0,0,{look.edge:.0f},1"
+        f"{_ALIGNMENT[look.position or 'bottom']},0,0,{look.edge:.0f},1"
     )
 
 
@@ -191,7 +194,7 @@ def _clock(seconds: float) -> str:
 
 
 def _text(cue: SetCue, fonts: Mapping[Typeface, Subset], look: Look) -> str:
-    tags = "" if look.position_of(cue.cue) == look.position else r"\an8"
+    tags = "" if look.position_of(cue.cue) == (look.position or "bottom") else r"\an8"
     if cue.zoom < 1:
         size = look.pixels * cue.zoom
         tags += rf"\fs{size * LINE:.2f}\bord{size * OUTLINE:.2f}"

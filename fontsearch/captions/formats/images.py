@@ -27,7 +27,8 @@ class PngFolder(Format):
 
     def files(self, track: Track) -> Files:
         names = _image_names(len(track.drawn))
-        yield track.path / _TIMING_LIST, json_bytes([cue.cue for cue in track.drawn], names)
+        images = {id(cue.cue): name for cue, name in zip(track.drawn, names, strict=True)}
+        yield track.path / _TIMING_LIST, json_bytes(track.cues, images, track.look)
         painter, progress = Painter(track.look), track.reporter.stage("Drawing")
         for at, cue in enumerate(stacked(track.drawn, track.look)):
             yield track.path / names[at], painter.png(cue)

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 
-from fontsearch.captions.cue import STYLES, WORD_JOINER, Cue, checked, cue_from_spans
+from fontsearch.captions.cue import WORD_JOINER, Cue, checked, cue_from_pieces
 from fontsearch.captions.formats.cue_blocks import Splitter
+from fontsearch.captions.markup import STYLES
 from fontsearch.progress import Reporter
 
 _WEBVTT_LINE = re.compile(r"\sline:(\d+(?:\.\d+)?)(%?)")
@@ -31,7 +32,9 @@ def read_timed_text(text: str, name: str, reporter: Reporter, *, webvtt: bool) -
     cues: list[Cue] = []
     for block in Splitter(text, name, reporter, webvtt=webvtt).blocks():
         top = _is_high(block.settings) if webvtt else bool(_SRT_TOP.search(block.text))
-        cue = cue_from_spans(block.start, block.end, _spans(block.text, webvtt), top=top)
+        pieces = [(text, dict.fromkeys(each, "")) for text, each in _spans(block.text, webvtt)]
+        cue = cue_from_pieces(block.start, block.end, pieces)
+        cue.top = top
         cues.append(checked(cue, f"{name}: cue {len(cues) + 1} on line {block.line}"))
     return cues
 

@@ -28,6 +28,12 @@ class FontUse(NamedTuple):
     roles: list[str]
 
 
+class Written(NamedTuple):
+    fonts: list[FontUse]
+    lost: list[str]
+    """What the format could not hold, and how many, in phrases such as "2 comments"."""
+
+
 def write_cues(
     cues: Sequence[Cue],
     out: str | Path,
@@ -56,12 +62,15 @@ def write_cues(
     if media and destination.format.draws and has_ffmpeg():
         recording = probe(require_file(Path(media)))
         look = replace(look, frame=look.frame or recording.frame)
-    track = Track(destination.path, look, recording, reporter)
+    track = Track(destination.path, look.for_cues(cues), recording, reporter)
     destination.check_format(track, trial=False)
-    return write_to(destination, track._replace(cues=cues), index)
+    written = write_to(destination, track._replace(cues=cues), index)
+    if written.lost:
+        reporter.note(f"{out}: {destination.format.name} cannot hold {', '.join(written.lost)}")
+    return written.fonts
 
 
-def write_to(destination: Destination, track: Track, index: Index | None) -> list[FontUse]:
+def write_to(destination: Destination, track: Track, index: Index | None) -> Written:
     """`write_cues`, for a destination that has been checked."""
     track, recording = typeset(track, destination.format, index), track.media
     if recording and (late := sum(0 < recording.duration <= cue.start for cue in track.cues)):
@@ -70,16 +79,21 @@ def write_to(destination: Destination, track: Track, index: Index | None) -> lis
             f"{len(track.cues)} cues start; check that the subtitles belong to it"
         )
     destination.write(track)
-    return _uses(track.drawn)
+    return Written(_uses(track.drawn), [])
 
 
 def typeset(track: Track, format: Format, index: Index | None) -> Track:
     """The track with its cues checked, and laid out as far as the format needs."""
     cues = [checked(cue, describe(cue, at)) for at, cue in enumerate(track.cues)]
-    cues, drawn = [cue for cue in cues if cue.lines], []
+    cues, drawn = [cue for cue in cues if not cue.is_empty], []
+    track = track._replace(look=track.look.for_cues(cues))
     if format.styled:
         pool = FontPool(index or Index.open(), embeddable=format.carries_fonts)
-        wanted = ((at, cue) for at, cue in enumerate(cues) if cue.font or format.draws)
+        wanted = (
+            (at, cue)
+            for at, cue in enumerate(cues)
+            if cue.is_dialogue and (cue.font or format.draws)
+        )
         drawn = [set_cue(cue, pool.required(cue, at), pool, track.look) for at, cue in wanted]
         _note_missing(drawn, track.reporter)
     return track._replace(cues=cues, drawn=drawn)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from fontsearch import speech
-from fontsearch.captions.cue import Cue, checked, describe, probabilities
+from fontsearch.captions.cue import Cue, checked, describe, probabilities, with_events, with_header
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling.breaking import fitted_lines
 from fontsearch.captions.styling.corrections import Draft
@@ -45,10 +45,10 @@ def style_cues(
     cue, as the paper does. `embeddable` keeps to fonts that ASS, MKV and WebVTT may carry.
     A cue that would need more than `most_lines` keeps its breaks, and is drawn smaller.
     """
-    look = look or Look()
+    look = (look or Look()).for_cues(cues)
     pool = FontPool(index or Index.open(), embeddable=embeddable, method=method)
     copies = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
-    drafts = [Draft.of(cue) for cue in copies if cue.lines]
+    drafts = [Draft.of(cue) for cue in copies if cue.lines and cue.is_dialogue]
     known = {*speech.EMOTIONS, *(name for cue in copies for name in cue.emotion or ())}
     pins = _pins(fonts or {}, pool, None if emotions else known)
     _feel(drafts, Path(audio) if audio else None, emotions, reporter)
@@ -61,7 +61,7 @@ def style_cues(
         lines = fitted_lines(draft.cue, face, look, language_of(draft.cue.text, lang))
         too_many = most_lines is not None and len(lines) > most_lines
         styled.append(draft.finished(face, draft.cue.lines if too_many else lines))
-    return styled
+    return with_header(with_events(styled, copies), look=look.settings())
 
 
 def _pins(fonts: Mapping[str, str | Sequence[str]], pool: FontPool, known: set[str] | None) -> Pins:

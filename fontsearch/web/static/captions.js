@@ -19,7 +19,8 @@ let work = null; // The file's name, its styled cues and the fonts that are pinn
 let unsaved = false;
 let queue = Promise.resolve();
 
-const jobOf = ({ cues, fonts }) => JSON.stringify({ cues, fonts, frame: stage.frame });
+const jobOf = ({ cues, fonts, kept }) =>
+  JSON.stringify({ ...kept, cues, fonts, frame: stage.frame });
 
 function notify(message, isProblem = false) {
   byId("notice").classList.toggle("problem", isProblem);
@@ -131,7 +132,8 @@ function open(files) {
     refuseOver(LARGEST_SUBTITLES, subtitles, "use “fontsearch caption”");
     const read = await post("/api/captions/read", { name }, subtitles);
     if (!read.cues.length) throw new Error(`${name}: holds no cues; choose another file`);
-    notes.push(...read.notes, ...(await restyle({ name, cues: read.cues, fonts: {} })));
+    const kept = { look: read.look, palette: read.palette, source: read.source };
+    notes.push(...read.notes, ...(await restyle({ name, cues: read.cues, fonts: {}, kept })));
     unsaved = false;
     seek(0);
     return notes;
