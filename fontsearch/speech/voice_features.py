@@ -41,7 +41,7 @@ class Encoder:
         The clip is trimmed, levelled and encoded alone with no padding, in training and in use
         alike, so that the cue's slack changes nothing and the gain changes only the loudness.
         """
-        clip = clip[: LONGEST_SECONDS * RATE]
+        clip = np.asarray(clip[: LONGEST_SECONDS * RATE], np.float32)
         if len(clip) < _FEWEST_FRAMES * FRAME:
             return None
         power = spectra(clip)

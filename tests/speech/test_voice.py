@@ -90,7 +90,7 @@ def test_the_last_live_cue_is_judged_as_in_the_whole_recording(wav, voices):
     sound, listener = read(path), Listener()
     for start, end, text in timed(edges):
         clip = sound[round(start * RATE) : round(end * RATE)]
-        listener(clip[:-RATE], text, final=False)
+        listener(clip[:-RATE].astype(float), text, final=False)
         last = listener(clip, text)
     assert last == pytest.approx(emotions(timed(edges), path)[-1], abs=1e-4)
 
