@@ -1,9 +1,11 @@
 """Ask the system's ffmpeg about a recording, and run it."""
 
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,10 +19,14 @@ INSTALL_FFMPEG = (
     "install a full ffmpeg (apt-get install ffmpeg; or brew install ffmpeg-full, and put "
     "$(brew --prefix ffmpeg-full)/bin first on PATH)"
 )
+_LATE_START = 0.25
+# libavformat 60.16, of ffmpeg 6.1.
+_FIRST_TO_ROTATE_MKV = 60 << 16 | 16 << 8
 
 
 class _SideData(msgspec.Struct):
     rotation: float = 0
+    dv_profile: int = 0
 
 
 class Stream(msgspec.Struct):
@@ -31,16 +37,43 @@ class Stream(msgspec.Struct):
     height: int = 0
     sample_aspect_ratio: str = "1:1"
     avg_frame_rate: str = "0/0"
+    r_frame_rate: str = "0/0"
+    color_transfer: str = ""
+    channels: int = 0
     disposition: dict[str, int] = {}
+    tags: dict[str, str] = {}
     side_data_list: list[_SideData] = []
+
+    @property
+    def rotation(self) -> float:
+        return sum(data.rotation for data in self.side_data_list) % 360
+
+    @property
+    def needs_dolby_vision(self) -> bool:
+        """Profile 5 has no picture that other decoders show in the right colours."""
+        return any(data.dv_profile == 5 for data in self.side_data_list)
 
 
 class _Container(msgspec.Struct):
+    start_time: float = 0
     duration: float = 0
+    tags: dict[str, str] = {}
+
+
+class _Packet(msgspec.Struct):
+    pts_time: float = 0
+    duration_time: float = 0
+
+
+class _Library(msgspec.Struct):
+    name: str
+    version: int
 
 
 class _Report(msgspec.Struct):
     streams: list[Stream] = []
+    packets: list[_Packet] = []
+    library_versions: list[_Library] = []
     format: _Container = msgspec.field(default_factory=_Container)
 
 
@@ -48,6 +81,7 @@ class Media(NamedTuple):
     path: Path
     duration: float
     streams: list[Stream]
+    timecode: str | None = None
 
     def of_type(self, kind: str) -> list[Stream]:
         # An album cover is stored as a video stream.
@@ -61,14 +95,33 @@ class Media(NamedTuple):
             across, _, down = video.sample_aspect_ratio.partition(":")
             stretch = int(across) / int(down) if down.isdecimal() and int(across) * int(down) else 1
             width, height = round(video.width * stretch), video.height
-            turns = round(sum(data.rotation for data in video.side_data_list) / 90)
+            turns = round(video.rotation / 90)
             if width and height:
                 return (height, width) if turns % 2 else (width, height)
         return None
 
+    @property
+    def frame_rate(self) -> Fraction | None:
+        for video in self.of_type("video"):
+            mean, nominal = _rate(video.avg_frame_rate), _rate(video.r_frame_rate)
+            # A phone's mean is a little off its nominal rate. Interlaced video may count fields.
+            rate = nominal if not mean or abs(nominal - mean) < mean / 20 else mean
+            if rate:
+                return rate
+        return None
+
+
+def _rate(text: str) -> Fraction:
+    return Fraction(0 if text.endswith("/0") else text)
+
 
 def has_ffmpeg() -> bool:
     return all(map(shutil.which, ("ffmpeg", "ffprobe")))
+
+
+def mkv_keeps_rotation() -> bool:
+    versions = _report("-show_library_versions").library_versions
+    return any(v.name == "libavformat" and v.version >= _FIRST_TO_ROTATE_MKV for v in versions)
 
 
 def built_with(parts: Literal["filters", "encoders"]) -> set[str]:
@@ -87,16 +140,35 @@ def source(path: Path) -> list[str]:
 
 
 def probe(path: Path, remedy: str = "give a recording") -> Media:
-    command = ["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json"]
-    done = subprocess.run([*command, *source(path)], capture_output=True, stdin=subprocess.DEVNULL)
-    if not done.returncode:
-        report = msgspec.json.decode(
-            done.stdout.decode(errors="replace"), type=_Report, strict=False
-        )
-        media = Media(path, report.format.duration, report.streams)
-        if media.of_type("audio") or media.of_type("video"):
-            return media
+    report = _report("-show_streams", "-show_format", *source(path))
+    media = Media(path, _duration(path, report.format), report.streams, _timecode(report))
+    if media.of_type("audio") or media.of_type("video"):
+        return media
     raise FontsearchError(f"{path}: is not audio or video that ffmpeg reads; {remedy}")
+
+
+def _report(*arguments: str) -> _Report:
+    """What ffprobe says, which is nothing if it fails."""
+    command = ["ffprobe", "-v", "error", "-of", "json", *arguments]
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    text = "{}" if done.returncode else done.stdout.decode(errors="replace")
+    return msgspec.json.decode(text, type=_Report, strict=False)
+
+
+def _duration(path: Path, container: _Container) -> float:
+    """Of files that start late, some state their length and others the time at which they end."""
+    start, stated = container.start_time, container.duration
+    if not _LATE_START < start < stated:
+        return stated
+    last = ["-read_intervals", f"{start + stated}%", "-show_entries", "packet", *source(path)]
+    end = max((each.pts_time + each.duration_time for each in _report(*last).packets), default=0)
+    return min(stated, end - start) if end > start else stated
+
+
+def _timecode(report: _Report) -> str | None:
+    holders: list[Stream | _Container] = [*report.streams, report.format]
+    found = (text for h in holders for key, text in h.tags.items() if key.lower() == "timecode")
+    return next((text for text in found if re.fullmatch(r"\d\d(:\d\d){2}[:;.]\d+", text)), None)
 
 
 def run_ffmpeg(

@@ -8,9 +8,19 @@ from pathlib import Path
 
 from fontsearch.captions.formats.ass import ass_bytes
 from fontsearch.captions.formats.base import Format, Track
-from fontsearch.captions.media import LackingError, built_with, run_ffmpeg, source
+from fontsearch.captions.media import (
+    LackingError,
+    Media,
+    Stream,
+    built_with,
+    mkv_keeps_rotation,
+    run_ffmpeg,
+    source,
+)
+from fontsearch.captions.tonemap import HDR_TRANSFERS, colour_table
 from fontsearch.captions.typesetting.embedding import subsets
 from fontsearch.captions.watchdog import Watchdog, watchdog
+from fontsearch.errors import FontsearchError
 from fontsearch.progress import Progress, no_progress
 
 _SCRIPT = "captions.ass"
@@ -19,7 +29,16 @@ _DRAW = f"ass={_SCRIPT}:fontsdir=fonts"
 _TRIAL_SECONDS = 0.5
 _USUAL_RATE = "30"
 _BACKDROP = "0x30343c"
-_MP4_SOUND = {"aac", "mp3", "ac3", "eac3", "alac"}
+_COLOUR_TABLE = "colours.cube"
+_TONE_MAP = (
+    f"format=gbrp12,lut3d={_COLOUR_TABLE},sidedata=delete,"
+    "setparams=color_primaries=bt709:color_trc=bt709,scale=out_color_matrix=bt709:out_range=tv,"
+    "format=yuv420p,setparams=colorspace=bt709:range=tv"
+)
+_QUALITY = ["-preset", "veryfast", "-crf", "18"]
+_BROWSER_SOUND = {"aac", "mp3"}
+# AAC spells out any other layout, such as AC-3's "5.1(side)", in a way that browsers refuse.
+_BROWSER_LAYOUTS = "aformat=channel_layouts=mono|stereo|5.1|7.1"
 _MKV_SUBTITLES = {"ass", "subrip", "webvtt", "dvd_subtitle", "hdmv_pgs_subtitle", "dvb_subtitle"}
 
 
@@ -30,6 +49,10 @@ class _Video(Format):
     def options(self, track: Track, fonts: list[str], duration: float) -> list[str]:
         """ffmpeg's arguments, all but the output's name."""
         raise NotImplementedError
+
+    def filter_files(self, track: Track) -> dict[str, bytes]:
+        """What the options name, besides the script and its fonts."""
+        return {}
 
     def check(self, track: Track, *, trial: bool) -> None:
         pairs = pairwise(self.options(track, [], _TRIAL_SECONDS))
@@ -58,6 +81,7 @@ class _Video(Format):
         files = {f"fonts/{subset.family}{subset.suffix}": subset.data for subset in fonts.values()}
         options = self.options(track, list(files), duration)
         files[_SCRIPT] = ass_bytes(track.drawn, fonts, track.look, embed=False)
+        files |= self.filter_files(track)
         folder = Path(tempfile.gettempdir(), f"fontsearch-{os.urandom(8).hex()}")
         dog.remove_later(folder)
         folder.mkdir(mode=0o700)
@@ -73,6 +97,14 @@ class Matroska(_Video):
     name, suffix = "MKV", ".mkv"
     carries_fonts = True
 
+    def write(self, track: Track, draft_of: Callable[[Path], Path], dog: Watchdog) -> None:
+        if track.media and _to_turn(track.media.of_type("video")):
+            track.reporter.note(
+                f"{track.media.path}: is encoded again to stand upright, since this ffmpeg cannot "
+                "put a rotation in MKV; ffmpeg 6.1 or later copies it as it is"
+            )
+        super().write(track, draft_of, dog)
+
     def options(self, track: Track, fonts: list[str], duration: float) -> list[str]:
         media = track.media
         # Packets without a time, as AVI has them, cannot go into Matroska.
@@ -86,6 +118,10 @@ class Matroska(_Video):
             arguments += ["-map", f"1:{stream.index}" if stream else "0:0"]
         arguments += ["-c", "copy", "-disposition:s:0", "default"]
         arguments += ["-metadata:s:s:0", "title=Captions"]
+        for number, stream in _to_turn(video).items():
+            # ffmpeg turns what it decodes, and keeps its bit depth and colours.
+            encoder = "libx265" if stream.codec_name == "hevc" else "libx264"
+            arguments += [f"-c:v:{number}", encoder, *_QUALITY]
         for number, stream in enumerate(subtitles, 1):
             arguments += [f"-disposition:s:{number}", "0"]
             arguments += [f"-c:s:{number}", "srt"] if stream.codec_name == "mov_text" else []
@@ -95,7 +131,21 @@ class Matroska(_Video):
 
 
 class Mp4(_Video):
+    """H.264 that a browser plays: progressive, in ordinary range, with AAC or MP3 sound."""
+
     name, suffix = "MP4", ".mp4"
+
+    def check(self, track: Track, *, trial: bool) -> None:
+        if track.media and any(v.needs_dolby_vision for v in track.media.of_type("video")[:1]):
+            raise FontsearchError(
+                f"{track.media.path}: is Dolby Vision profile 5, whose colours would come out "
+                "wrong; write .mkv, which copies the picture"
+            )
+        super().check(track, trial=trial)
+
+    def filter_files(self, track: Track) -> dict[str, bytes]:
+        transfer = _hdr_transfer(track.media)
+        return {_COLOUR_TABLE: colour_table(transfer)} if transfer else {}
 
     def options(self, track: Track, fonts: list[str], duration: float) -> list[str]:
         look, media = track.look, track.media
@@ -105,18 +155,24 @@ class Mp4(_Video):
         if media and media.frame:
             zoom = min(width / media.frame[0], height / media.frame[1])
             across, down = (2 * round(side * zoom / 2) for side in media.frame)
-            picture = (
-                f"[0:{media.of_type('video')[0].index}]scale={across}:{down},setsar=1,"
-                f"pad={width}:{height}:-1:-1"
-            )
+            # Frames that are not marked as interlaced pass through bwdif untouched.
+            picture = f"[0:{media.of_type('video')[0].index}]bwdif=send_frame:deint=interlaced,"
+            picture += f"scale={across}:{down}"
+            if _hdr_transfer(media):
+                picture += f":in_color_matrix=bt2020,{_TONE_MAP}"
+            picture += f",setsar=1,pad={width}:{height}:-1:-1"
         else:
             picture = _blank(_BACKDROP, (width, height), _USUAL_RATE, duration)
         graph = f"{picture},format=yuv420p,{_DRAW}[picture]"
         arguments += ["-filter_complex", graph, "-map", "[picture]"]
         for number, sound in enumerate(media.of_type("audio") if media else []):
-            codec = "copy" if sound.codec_name in _MP4_SOUND else "aac"
-            arguments += ["-map", f"0:{sound.index}", f"-c:a:{number}", codec]
-        encoder = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "18"]
+            arguments += ["-map", f"0:{sound.index}", f"-c:a:{number}"]
+            if sound.codec_name in _BROWSER_SOUND:
+                arguments.append("copy")
+            else:
+                arguments += ["aac", f"-filter:a:{number}", _BROWSER_LAYOUTS]
+                arguments += [f"-b:a:{number}", f"{96 * min(sound.channels or 2, 6)}k"]
+        encoder = ["-c:v", "libx264", *_QUALITY]
         return [*arguments, *encoder, "-movflags", "+faststart", "-f", "mp4"]
 
 
@@ -128,12 +184,23 @@ class QuickTime(_Video):
 
     def options(self, track: Track, fonts: list[str], duration: float) -> list[str]:
         look, media = track.look, track.media
-        rates = [video.avg_frame_rate for video in media.of_type("video")] if media else []
-        rate = next((rate for rate in rates if not rate.startswith("0")), _USUAL_RATE)
+        rate = str((media and media.frame_rate) or _USUAL_RATE)
+        timecode = ["-timecode", media.timecode] if media and media.timecode else []
         # Soft edges take on the colour beneath them, though it is transparent.
         clear = _blank(f"0x{bytes(look.outline_rgb).hex()}@0", look.dimensions, rate, duration)
         picture = ["-f", "lavfi", "-i", f"{clear},format=argb", "-vf", f"{_DRAW}:alpha=1"]
-        return [*picture, "-c:v", "qtrle", "-g", "300", "-f", "mov"]
+        return [*picture, "-c:v", "qtrle", "-g", "300", *timecode, "-f", "mov"]
+
+
+def _to_turn(videos: list[Stream]) -> dict[int, Stream]:
+    """Those whose rotation MKV would lose, by their place among the videos."""
+    turned = {number: video for number, video in enumerate(videos) if video.rotation}
+    return {} if not turned or mkv_keeps_rotation() else turned
+
+
+def _hdr_transfer(media: Media | None) -> str | None:
+    videos = media.of_type("video")[:1] if media else []
+    return next((v.color_transfer for v in videos if v.color_transfer in HDR_TRANSFERS), None)
 
 
 def _blank(colour: str, size: tuple[int, int], rate: str, duration: float) -> str:

@@ -1,0 +1,145 @@
+"""The picture and the sound stay right. These tests use whichever ffmpeg is first on PATH."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from fontsearch.captions.media import probe
+
+HDR = ["-pix_fmt", "yuv420p10le", "-c:v", "libx265", "-x265-params"]
+MASTERED = "master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,1)"
+
+
+@pytest.fixture
+def described(program):
+    def describe(name, *more):
+        command = [program("ffprobe"), "-of", "json", "-show_streams", "-show_format", *more, name]
+        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+    return describe
+
+
+@pytest.fixture
+def make(ffmpeg, source):
+    def video(name, picture, *options, rate=10):
+        blue = ["-f", "lavfi", "-i", f"color=blue:s=160x96:r={rate}:d=2"]
+        ffmpeg(*blue, *options, "-vf", picture, name)
+        return name
+
+    return video
+
+
+@pytest.fixture
+def burn(caption, source):
+    def write(video, out):
+        outcome = caption(source, "--video", video, "--text-only", "--size", 20, "--out", out)
+        assert outcome.code == 0, outcome.err
+        return out
+
+    return write
+
+
+@pytest.fixture
+def frame(ffmpeg):
+    def at(video, seconds=0.7):
+        ffmpeg("-i", video, "-ss", seconds, "-frames:v", 1, "-pix_fmt", "rgb24", "frame.png")
+        return np.asarray(Image.open("frame.png")).astype(int)
+
+    return at
+
+
+def turn(name):
+    data = Path(name).read_bytes()
+    at = data.index(b"tkhd") + 44
+    quarter_turn = bytes.fromhex("00000000 00010000 00000000 ffff0000 00000000")
+    Path(name).write_bytes(data[:at] + quarter_turn + data[at + 20 :])
+    return name
+
+
+def hdr(transfer, luma):
+    tags = f"color_primaries=bt2020:color_trc={transfer}:colorspace=bt2020nc:range=tv"
+    return f"format=yuv420p10le,lutyuv=y={luma}:u=512:v=512,setparams={tags}"
+
+
+def test_mkv_keeps_a_phone_video_upright(make, burn, frame):
+    video = turn(make("phone.mp4", "drawbox=0:0:40:40:red:fill"))
+    before, after = frame(video), frame(burn(video, "a.mkv"))
+    assert after.shape == before.shape == (160, 96, 3)
+    assert np.abs(after - before).mean() < 3
+
+
+def test_mkv_keeps_upright_hdr_as_it_is(make, burn, described):
+    video = turn(make("phone.mov", hdr("arib-std-b67", 721), *HDR, "log-level=error"))
+    picture = described(burn(video, "a.mkv"))["streams"][0]
+    assert (picture["pix_fmt"], picture["color_transfer"]) == ("yuv420p10le", "arib-std-b67")
+    assert probe(Path("a.mkv")).frame == (96, 160)
+
+
+# Grey card and white paper, at the levels of ITU-R BT.2408.
+@pytest.mark.parametrize(
+    ("transfer", "grey", "paper"), [("arib-std-b67", 397, 721), ("smpte2084", 397, 572)]
+)
+def test_hdr_is_burned_in_ordinary_range(make, burn, frame, described, transfer, grey, paper):
+    picture = hdr(transfer, 0).replace("lutyuv=y=0:u", f"geq=lum='if(lt(X,80),{grey},{paper})':cb")
+    video = make("hdr.mov", picture.replace(":v=", ":cr="), *HDR, f"hdr10=1:{MASTERED}")
+    report = described(burn(video, "a.mp4"), "-show_frames")
+    colours = {value for key, value in report["streams"][0].items() if key.startswith("color_")}
+    assert colours == {"tv", "bt709"} and "Mastering" not in str(report)
+    shown = frame("a.mp4")
+    assert shown[10, 20] == pytest.approx([108] * 3, abs=6)
+    assert shown[10, 140] == pytest.approx([226] * 3, abs=6)
+    assert shown[50:].max() > 245
+
+
+def test_interlaced_video_is_burned_without_combing(make, burn, frame, described):
+    moving = "geq=lum='if(lt(X,8*N),235,16)':cb=128:cr=128,tinterlace=interleave_top"
+    video = make("tv.ts", moving, "-flags", "+ilme+ildct", "-q:v", 2, rate=50)
+
+    def combing(name):
+        return np.abs(np.diff(frame(name, 0.12)[:40], axis=0)).mean()
+
+    assert combing(burn(video, "a.mp4")) < combing(video) / 10
+    assert described("a.mp4")["streams"][0]["field_order"] == "progressive"
+
+
+@pytest.mark.parametrize(
+    ("codec", "layout", "expected"),
+    [("ac3", "5.1(side)", "5.1"), ("eac3", "stereo", "stereo"), ("alac", "mono", "mono")],
+)
+def test_mp4_sound_is_what_browsers_play(make, burn, described, codec, layout, expected):
+    sound = ["-f", "lavfi", "-i", f"sine=d=2,aformat=channel_layouts={layout}", "-c:a", codec]
+    stream = described(burn(make("film.mkv", "null", *sound), "a.mp4"))["streams"][1]
+    assert (stream["codec_name"], stream["channel_layout"]) == ("aac", expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "rate", "timecode"),
+    [
+        ("camera.mov", "30000/1001", "01:00:00;02"),
+        ("camera.mxf", "25/1", "10:00:00:00"),
+        ("camera.mkv", "24/1", "00:59:58:23"),
+    ],
+)
+def test_the_overlay_keeps_the_timecode(make, burn, described, name, rate, timecode):
+    video = make(name, "null", "-timecode", timecode, rate=rate)
+    picture = described(burn(video, "a.mov"))["streams"][0]
+    assert (picture["tags"]["timecode"], picture["r_frame_rate"]) == (timecode, rate)
+
+
+@pytest.mark.parametrize("start", [1, 100])
+@pytest.mark.parametrize("kind", ["mkv", "mp4", "ts", "flv"])
+def test_a_late_start_adds_no_length(make, kind, start):
+    video = make(f"late.{kind}", "null", "-c:v", "libx264", "-output_ts_offset", start)
+    assert probe(Path(video)).duration == pytest.approx(2, abs=0.25)
+
+
+@pytest.mark.parametrize("out", ["a.mov", "a.mp4", "a.mkv"])
+def test_captions_count_from_a_late_start(make, burn, frame, described, out):
+    burn(make("late.mkv", "null", "-output_ts_offset", 100), out)
+    assert float(described(out)["format"]["duration"]) == pytest.approx(2, abs=0.15)
+    if out != "a.mkv":
+        assert frame(out)[..., 1].max() > 200 > frame(out, 1.5)[..., 1].max()
