@@ -98,6 +98,18 @@ class Origin(msgspec.Struct, omit_defaults=True, kw_only=True):
     """The place in the palette that the font fills, or None for a font searched for this cue."""
     face: tuple[str, str] | None = None
     """The font's id and style, which its name does not tell."""
+    recording: str = ""
+    """A checksum of the recording that it was judged by, whether or not it was heard there."""
+    unjudged: bool = False
+    """Its words are in a language that cannot be judged for emotion."""
+    sensitivity: float | None = None
+    lines: list[str] = []
+    """Its lines before they were fitted, which count only while the fitted ones are untouched."""
+    split: str = ""
+    """Shared by the cues that were split from one. The first holds that one as `whole`."""
+    whole: "Cue | None" = None
+    turns: "list[Cue]" = []
+    """A styled cue for each line, where the lines are two speakers'."""
 
 
 class Cue(msgspec.Struct, omit_defaults=True, kw_only=True):

@@ -108,7 +108,7 @@ def caption(
         every_cue=every_cue,
         method=method,
         embeddable=format.carries_fonts,
-        most_lines=None if subtitled else 2,
+        text_only=not listen,
         emotions=emotions,
         phrases=phrases,
         reporter=reporter,
@@ -124,7 +124,9 @@ def caption(
         words = transcribe(source, lang, reporter.stage("Recognising speech"))
     try:
         if words:
-            cues = cues_from_words(words, lang=lang, look=look)
+            cues = cues_from_words(
+                words, lang=lang, look=look, duration=recording and recording.duration
+            )
         if not cues:
             reporter.note(f"{source}: {'holds no cues' if subtitled else 'no speech was heard'}")
         cues = style(cues)

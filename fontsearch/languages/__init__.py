@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -77,6 +77,27 @@ def language_of(text: str, given: str | None = None) -> Language:
 
     counts = Counter(script(char) for char in text[:2000] if char.isalpha())
     return found._replace(scripts=(counts.most_common(1)[0][0],)) if counts else found
+
+
+def languages_of(texts: Sequence[str], given: str | None = None) -> list[Language]:
+    """`language_of` for the texts of one file.
+
+    A few Chinese characters could be Japanese, so those go by the file's other texts.
+    """
+    found = [language_of(text, given) for text in texts]
+    counts, chinese = Counter(each.code for each in found), language("zh")
+    if given or not counts["zh"]:
+        return found
+    kana = letter_runs(("Hira", "Kana"))
+    doubtful = {at for at, each in enumerate(found) if each.code == "ja"}
+    doubtful -= {at for at in doubtful if kana.search(texts[at])}
+    mostly_chinese = counts["zh"] > counts["ja"] - len(doubtful)
+    settled = chinese if mostly_chinese else language("ja")
+    # In a Japanese file, a long name is all that looks Chinese.
+    doubtful |= {
+        at for at, each in enumerate(found) if each is chinese and counts["ja"] > 9 * counts["zh"]
+    }
+    return [settled if at in doubtful else each for at, each in enumerate(found)]
 
 
 def script_groups() -> Iterator[ScriptGroup]:

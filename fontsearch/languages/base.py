@@ -40,6 +40,9 @@ class Language(NamedTuple):
     evidence: Callable[[str], float] | None = None
     """About a point for each telling word. Without it, every two letters of its scripts are one."""
 
+    probe: str = ""
+    """Letters that tell its fonts from those of other languages in its group."""
+
     @property
     def direction(self) -> str:
         """`ltr` or `rtl`."""

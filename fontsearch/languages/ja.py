@@ -39,4 +39,5 @@ LANGUAGE = Language(
     judges_emotion=True,
     code_switching=True,
     evidence=_evidence,
+    probe="あ",
 )

@@ -8,10 +8,15 @@ if TYPE_CHECKING:
     from regex import Pattern
 
 EAST_ASIAN = r"[\p{ea=W}\p{ea=F}\p{ea=H}]"
-UNSPACED = rf"[{EAST_ASIAN}--[\p{{Hangul}}\p{{Emoji}}₩]]"
+UNSPACED = rf"[[{EAST_ASIAN}\p{{Thai}}]--[\p{{Hangul}}\p{{Emoji}}₩]]"
 """No space stands beside these, so a line end there is not one."""
 BREAKABLE = r"[[[\p{ea=W}\p{ea=H}]--[\p{Hangul}₩]]！（），：；？]"
 """A line may break beside these with no space. Full-width words and numbers stay whole."""
+EMOJI = (
+    r"(?:\p{Emoji_Presentation}|\p{Emoji}\ufe0f|\p{Emoji_Modifier_Base}(?=\p{Emoji_Modifier}))"
+    r"(?:\p{Regional_Indicator}|[\p{Emoji_Modifier}\ufe0f\u20e3\U000e0020-\U000e007f]|\u200d\p{Emoji})*"
+)
+"""One emoji, with all that joins or modifies it."""
 
 
 class ScriptGroup(NamedTuple):
@@ -25,13 +30,19 @@ class ScriptGroup(NamedTuple):
     stroke_sample: str
     height_sample: str = ""
     """Letters that fill the em. Without them, height is the mean of cap height and x-height."""
-    probe: str = ""
-    """A letter that marks a font as made for the group."""
+    probes: str = ""
+    """Letters, any one of which marks a font as made for the group."""
 
 
 ALPHABETIC = ScriptGroup((), 0.52, 0.62, 0.085, "on")
 CJK = ScriptGroup(
-    ("Hani", "Hira", "Kana", "Hang"), 1.03, 0.84, 0.076, "あす", "国本語東あなすを", "あ"
+    ("Hani", "Hira", "Kana", "Hang"),
+    1.03,
+    0.84,
+    0.076,
+    "あす어스",
+    "国本語東あなすを한글를",
+    "あ你한",
 )
 
 
@@ -48,6 +59,10 @@ def letter_runs(scripts: tuple[str, ...]) -> "Pattern[str]":
     """Captures a run of letters, with their marks, in these ISO 15924 scripts."""
     own = "".join(rf"\p{{scx={script}}}" for script in scripts)
     return compiled(rf"([[{own}]&&[\p{{L}}\p{{Nl}}]][[{own}]&&[\p{{L}}\p{{Nl}}\p{{M}}]]*)")
+
+
+def without_emoji(text: str) -> str:
+    return text if text.isascii() else compiled(EMOJI).sub("", text)
 
 
 def full_widths(text: str) -> float:

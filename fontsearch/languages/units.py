@@ -14,6 +14,12 @@ NO_START = frozenset(
     "｡｣､･ｧｨｩｪｫｬｭｮｯｰﾞﾟ,.:;!?)]}%"
 )
 NO_END = frozenset("（〔［｛〈《「『【〘〖〝｟‘“«｢([{￥＄¥$£€＃")
+TITLE = re.compile(
+    r"(?<![\w.])(?:(?:Mr|Mrs|Ms|Mx|Dr|Prof|Mme|Mlle)\.?|(?:MRS?|DR|PROF|ST|St|Ste|Mt|Ft|Rev|Fr|Hon"
+    r"|Gov|Sen|Rep|Pres|Gen|Col|Maj|Capt|Cmdr|Adm|Lt|Sgt|Cpl|Pvt|Det|Insp|Supt|Sr|Sra|Srta|Dra|Sig"
+    r"|Dott|Hr|vs|e\.g|i\.e)\.)$"
+)
+"""A title or the like at the end of a text. It belongs with the word that follows."""
 _RUNS = re.compile(r"(\s+)")
 _JOINERS = "\u200d\u2060"
 
@@ -25,6 +31,11 @@ class Delivery(NamedTuple):
     """Seconds of silence before it."""
     filler: bool = False
     false_start: bool = False
+
+    @property
+    def pause_odds(self) -> float:
+        """What the pause adds to the log odds of a break before it. Short gaps are not pauses."""
+        return 6 * min(max(self.pause - 0.15, 0), 1.5)
 
 
 FLUENT = Delivery()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fontsearch.languages import text_width
 from fontsearch.languages.units import Unit
-from fontsearch.linebreak.lines import FirstFit
+from fontsearch.linebreak.lines import FirstFit, bound
 from fontsearch.linebreak.tokens import break_model
 
 SPAN = 16
@@ -43,11 +43,6 @@ class Policy:
     """The probability above which a break is worth having, given the whole sentence."""
 
 
-def pause_odds(unit: Unit) -> float:
-    """What the pause before a unit adds to the log odds of a break. Short gaps are not pauses."""
-    return 6 * min(max(unit.delivery.pause - 0.15, 0), 1.5)
-
-
 class Starts:
     """Where the current line may have begun: log weights for 1 to SPAN units back."""
 
@@ -75,7 +70,9 @@ class Live(FirstFit):
             return []
         lines = []
         for unit, scores in zip(units, self._read(units)[0], strict=True):
-            lines += self.place(unit, bool(self.line) and self._breaks(scores, pause_odds(unit)))
+            lines += self.place(
+                unit, bool(self.line) and self._breaks(scores, unit.delivery.pause_odds)
+            )
         return lines
 
     def _breaks(self, scores: Floats, bonus: float) -> bool:
@@ -118,7 +115,7 @@ class Whole(FirstFit):
         units, self._unread, lines = self._unread, [], []
         for unit, scores, ends in zip(units, *self._read(units), strict=True):
             if self._sentence:
-                bonus = pause_odds(unit)
+                bonus = unit.delivery.pause_odds
                 odds = self._starts.step(scores, bonus)
                 self._line_scores.append(scores[:, LINE] + bonus)
                 excess = len(self._sentence) - _LONGEST_SENTENCE
@@ -133,6 +130,8 @@ class Whole(FirstFit):
         if not units:
             return []
         gains = (_break_chances(line_scores) - self._policy.whole_threshold).tolist()
+        for at in range(len(units) - 1):
+            gains[at] -= bound(units[at], units[at + 1])
         best: list[tuple[float, int]] = [(0, 0)]
         sizes = [[text_width(text, self.lang) for text in (unit.gap, unit.text)] for unit in units]
         for end, gain in enumerate(gains):
@@ -151,6 +150,13 @@ class Whole(FirstFit):
             starts.append(best[starts[-1]][1])
         lines = [line for at, unit in enumerate(units) for line in self.place(unit, at in starts)]
         return lines + super().finish()
+
+
+def chances_after(units: list[Unit], read: Reader) -> list[float]:
+    """The probability of a break after each unit but the last, which opens another sentence."""
+    scores = read(units)[0][1:, :, LINE]
+    pauses = np.array([[unit.delivery.pause_odds] for unit in units[1:]], np.float32)
+    return list(_break_chances(list(scores + pauses)).tolist())
 
 
 def _break_chances(line_scores: list[Floats]) -> NDArray[np.float64]:

@@ -1,7 +1,7 @@
 """Lines under construction, and the plain wrap that fills them."""
 
 from fontsearch.languages import text_width
-from fontsearch.languages.units import NO_BREAK_SPACES, NO_END, NO_START, Unit, joined
+from fontsearch.languages.units import NO_BREAK_SPACES, NO_END, NO_START, TITLE, Unit, joined
 
 
 class FirstFit:
@@ -26,7 +26,7 @@ class FirstFit:
         done = []
         if self.line and self._used + size > self.width:
             done = self._end_line(self._last_break(unit))
-        elif new_line and self.line and not _bound(self.line[-1], unit):
+        elif new_line and self.line and not bound(self.line[-1], unit):
             done = self._end_line(len(self.line))
         self._used += size if self.line else text_width(unit.text, self.lang)
         self.line.append(unit)
@@ -36,7 +36,7 @@ class FirstFit:
         """How many units stay on a full line. A lone mark, as in "quoi ?", takes its word along."""
         units = [*self.line, unit]
         for count in range(len(self.line), 0, -1):
-            if not _bound(units[count - 1], units[count]):
+            if not bound(units[count - 1], units[count]):
                 if text_width(joined(units[count:]), self.lang) <= self.width:
                     return count
                 break
@@ -48,7 +48,7 @@ class FirstFit:
         return [joined(done)] if done else []
 
 
-def _bound(before: Unit, after: Unit) -> bool:
+def bound(before: Unit, after: Unit) -> bool:
     """Whether a line should break between these only as a last resort."""
     lone_mark = NO_START.issuperset(after.text) or NO_END.issuperset(before.text)
-    return lone_mark or after.gap in NO_BREAK_SPACES
+    return lone_mark or after.gap in NO_BREAK_SPACES or bool(TITLE.search(before.text[-8:]))

@@ -15,12 +15,13 @@ class Word(NamedTuple):
 
     `text` starts with a space where one comes before the word, and holds the punctuation that
     follows it, so the texts joined with nothing between them are the transcript. A Japanese "word"
-    may be only a character or two.
+    may be only a character or two. A word is `doubted` if the recogniser was unsure of it.
     """
 
     start: float
     end: float
     text: str
+    doubted: bool = False
 
 
 class Utterance(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,10 @@ _SWITCH_ODDS = 3
 _REPETITIVE, _DOUBTFUL = 2.4, -1.0
 _UNLIKELY_WORD = 0.3
 _SENTENCE_SECONDS = 1.2
+# A word is doubted when Whisper holds it less likely than not.
+_DOUBTED_WORD = 0.5
+# Of Whisper's 448 tokens, 224 are for its answer and a few for its task.
+_VOCABULARY_TOKENS = 216
 
 
 class WhisperTranscriber:
@@ -42,13 +47,21 @@ class WhisperTranscriber:
 
     `model` is a name that faster-whisper takes, a hub id, or a folder in the layout of CTranslate2
     or transformers; it is fetched on first use. `device` is "cpu", "cuda", "cuda:N" or "auto".
+    `vocabulary` is names and terms to expect, spelt as they should be written.
     """
 
     def __init__(
-        self, model: str | os.PathLike[str] = "base", *, device: str = "cpu", beam_size: int = 1
+        self,
+        model: str | os.PathLike[str] = "base",
+        *,
+        device: str = "cpu",
+        beam_size: int = 1,
+        vocabulary: str | Sequence[str] = (),
     ) -> None:
         self._model, self._device = find_model(model), Device.named(device)
         self._beam_size = beam_size
+        terms = [vocabulary] if isinstance(vocabulary, str) else vocabulary
+        self._vocabulary = ", ".join(filter(None, (" ".join(term.split()) for term in terms)))
 
     def __call__(
         self, media: Path, language: str | None = None, progress: Progress = no_progress
@@ -58,7 +71,9 @@ class WhisperTranscriber:
         words: list[Word] = []
         progress(0, recording.seconds)
         for window in windows(passages(recording.blocks())):
-            listener = listener or _Listener(self._model, self._device, language, self._beam_size)
+            listener = listener or _Listener(
+                self._model, self._device, language, self._beam_size, self._vocabulary
+            )
             words += listener.hear(window)
             progress(window[-1].start + window[-1].seconds, recording.seconds)
         progress(recording.seconds, recording.seconds)
@@ -84,12 +99,25 @@ class _Whisper(WhisperModel):  # type: ignore[misc]
 class _Listener:
     """Transcribes one recording, a window at a time."""
 
-    def __init__(self, model: Model, device: Device, language: str | None, beam_size: int) -> None:
+    def __init__(
+        self,
+        model: Model,
+        device: Device,
+        language: str | None,
+        beam_size: int,
+        vocabulary: str = "",
+    ) -> None:
         self._folder, self._device = converted(model), device
         self._model = load(_Whisper, self._folder, device, cpu_threads=threads())
         # faster-whisper assumes 80 mel bins where a folder does not say; large-v3 has 128.
         self._model.feature_extractor = FeatureExtractor(feature_size=self._model.model.n_mels)
-        self._beam_size = beam_size
+        self._beam_size, self._vocabulary = beam_size, vocabulary
+        tokens = self._model.hf_tokenizer.encode(f" {vocabulary}", add_special_tokens=False)
+        if len(tokens.ids) > _VOCABULARY_TOKENS:
+            raise UsageError(
+                f"vocabulary: is {len(tokens.ids)} word pieces long, and Whisper takes "
+                f"{_VOCABULARY_TOKENS}; keep the names that matter most"
+            )
         known = [
             code
             for code in (["en"] if model.english_only else self._model.supported_languages)
@@ -173,6 +201,7 @@ class _Listener:
             max_new_tokens=min(224, 24 + round(12 * joined.speech_end)),
             condition_on_previous_text=False,
             word_timestamps=True,
+            hotwords=f"{self._vocabulary}." if self._vocabulary else None,
         )
         words: list[list[Word]] = [[] for _ in window]
         shaky: set[int] = set()
@@ -180,7 +209,9 @@ class _Listener:
             failed = segment.compression_ratio > _REPETITIVE or segment.avg_logprob < _DOUBTFUL
             for word in segment.words:
                 number, start, end = joined.place(word.start, word.end)
-                words[number].append(Word(start, end, word.word))
+                words[number].append(
+                    Word(start, end, word.word, bool(word.probability < _DOUBTED_WORD))
+                )
                 # People repeat themselves too, so a failed pass's sound passages are kept.
                 if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):
                     shaky.add(number)

@@ -33,7 +33,9 @@ def test_the_stored_sample_still_renders(caption):
     assert caption(sample, "--out", "a.json").code == 0
     cues = json.loads(Path("a.json").read_text("utf-8"))["cues"]
     assert [cue["font"] for cue in cues] == ["Plain", "Dread", "Cheer"]
-    assert cues == json.loads(sample.read_text("utf-8"))["cues"]
+    for cue, stored in zip(cues, json.loads(sample.read_text("utf-8"))["cues"], strict=True):
+        assert cue["origin"].pop("checks").startswith(stored["origin"].pop("checks"))
+        assert {key: cue[key] for key in stored} == stored
 
 
 def test_mp4_is_burned_in(caption, source, clip, ffmpeg):

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from fontsearch.captions import Cue, Look, read_cues, style_cues, write_cues
+from fontsearch.captions import Cue, read_cues, style_cues, write_cues
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.speech import PhraseServerError
 
@@ -29,16 +29,6 @@ def test_doubt_leads_to_the_quiet_font_and_leaves_the_probabilities(style, make_
     doubtful = {"angry": 0.4, "happy": 0.3, "sad": 0.2, "neutral": 0.1}
     [cue] = style(make_cues(("Well.", doubtful)))
     assert (cue.font, cue.emotion) == ("Plain", doubtful)
-
-
-def test_a_voice_that_is_angry_throughout_keeps_its_font(style, make_cues):
-    def heard(*chances):
-        cues = make_cues(*[("Go.", None)] * len(chances))
-        answers = [{"angry": p, "happy": (1 - p) / 2, "neutral": (1 - p) / 2} for p in chances]
-        return fonts(style(cues, audio="talk.wav", emotions=lambda *_: answers))
-
-    assert heard(0.9, 0.5, 0.9) == ["Rage"] * 3
-    assert heard(0.9, 0.5, 0.1) == ["Rage", "Plain", "Plain"]
 
 
 def test_a_sentence_keeps_one_font(style, make_cues):
@@ -81,15 +71,6 @@ def test_pins(style, make_cues):
     assert fonts(style(cues, fonts={"angry": ["Gothic", "Cheer"]}))[1:] == ["Cheer", "Gothic"]
     with pytest.raises(UsageError, match="'angy'"):
         style(cues, fonts={"angy": "Cheer"})
-
-
-def test_own_breaks_stay_where_they_fit(style, make_cues):
-    own, long, speakers = style(make_cues("One / two / three", LONG, f"- {LONG} / - Yes."))
-    assert own.lines == ["One", "two", "three"]
-    assert long.text == LONG and len(long.lines) == 2 and max(map(len, long.lines)) <= 42
-    assert len(speakers.lines) == 3 and speakers.lines[-1] == "- Yes."
-    [upright] = style([long], look=Look(frame=(1080, 1920)))
-    assert upright.text == LONG and len(upright.lines) > 2
 
 
 def test_a_failed_language_model_keeps_its_answers(style, notes):

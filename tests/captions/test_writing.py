@@ -144,9 +144,9 @@ def test_position_and_colour(write, make_cues):
 
 
 def test_a_character_that_no_font_draws_is_reported(write, make_cues, notes):
-    path = write(make_cues("Fine.", "Hi 😀"), "a.ass", reporter=notes)
-    assert read_cues(path)[1].lines == ["Hi 😀"]
-    assert len(notes) == 1 and "cue 2" in notes[0] and "😀" in notes[0]
+    path = write(make_cues("Fine.", "Hi \U000f0abc"), "a.ass", reporter=notes)
+    assert read_cues(path)[1].lines == ["Hi \U000f0abc"]
+    assert len(notes) == 1 and "cue 2" in notes[0] and "\U000f0abc" in notes[0]
 
 
 def test_webvtt_comes_with_its_sheet_and_fonts(write, make_cues, tmp_path):

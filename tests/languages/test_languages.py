@@ -22,7 +22,7 @@ from fontsearch.linebreak import detect_language, text_width, wrap
         ("Heute sprechen wir darüber, was in der Stadt passiert ist", "und"),
         ("Hoy vamos a hablar de las fuentes", "und"),
         ("Сегодня мы поговорим о шрифтах", "und"),
-        ("안녕하세요 여러분", "und"),
+        ("안녕하세요 여러분", "ko"),
     ],
 )
 def test_detects_the_language(text, lang):

@@ -45,9 +45,9 @@ def test_webvtt_comes_with_its_sheet_and_fonts(catalogue, styled):
 
 
 def test_saving_tells_of_a_character_that_no_font_draws(catalogue):
-    cues = style(catalogue, [{"start": 0, "end": 1, "lines": ["Hello 🦊"]}]).json()["cues"]
+    cues = style(catalogue, [{"start": 0, "end": 1, "lines": ["Hello \U000f0abc"]}]).json()["cues"]
     saved = catalogue.post("/api/captions/save", json={"cues": cues})
-    assert "draws 🦊" in unquote(saved.headers["fontsearch-notes"])
+    assert "draws \U000f0abc" in unquote(saved.headers["fontsearch-notes"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])

@@ -1,138 +1,133 @@
-"""Make cues from recognised words: two lines at most, shown for 1 to 7 seconds."""
+"""Make cues from recognised words: two lines at most, each shown while its words are said."""
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
-from fontsearch.captions.cue import Cue, clean_lines, joined, squeeze
+from fontsearch.captions.cue import Cue, TimedWord, clean_lines, squeeze
 from fontsearch.captions.look import Look
-from fontsearch.captions.styling.breaking import few_lines, line_width
+from fontsearch.captions.styling import guidelines
+from fontsearch.captions.styling.breaking import Breaks, line_width
+from fontsearch.captions.styling.guidelines import LONGEST, SHORTEST, reading_time
 from fontsearch.captions.styling.sentences import ends_sentence
-from fontsearch.languages import Language, language_of, script_group
-from fontsearch.languages.scripts import CJK
-from fontsearch.linebreak import LineBreaker
+from fontsearch.languages import Language, languages_of
 from fontsearch.speech import Word
 
-SHORTEST, LONGEST = 1.0, 7.0
 _PAUSE = 0.8
-_LINGER = 0.4
-
-
-class _Line(NamedTuple):
-    start: float
-    end: float
-    text: str
+# In milliseconds: how long a cue stays after its words, how early a hurried one may come, the
+# longest gap that would only flicker, and the least time that any player shows.
+_LINGER, _LEAD, _FLICKER, _GLIMPSE = 400, 150, 300, 40
 
 
 def cues_from_words(
-    words: Sequence[Word], *, lang: str | None = None, look: Look | None = None
+    words: Sequence[Word],
+    *,
+    lang: str | None = None,
+    look: Look | None = None,
+    duration: float | None = None,
+    frame_rate: float | None = None,
 ) -> list[Cue]:
-    """A cue starts with a sentence or after a pause, and the line breaker does the rest."""
+    """A cue starts with a sentence or after a pause, and the line breaker does the rest.
+
+    `duration` and `frame_rate` are the recording's. No cue ends after it, and cues are two frames
+    apart.
+    """
+    gap, end = guidelines.gap(frame_rate), duration or math.inf
+    passages = list(_passages(list(_cleaned(words)), gap))
+    languages = languages_of(["".join(word.text for word in each) for each in passages], lang)
+    limits = [*(passage[0].start - gap for passage in passages[1:]), end]
     cues: list[Cue] = []
-    for passage in _passages([word for word in words if clean_lines([word.text])]):
-        language = language_of("".join(word.text for word in passage), lang)
-        width = line_width(look or Look(), language)
-        cues += _grouped(_lines(passage, language, width), language, width)
-    return _timed(cues)
+    for passage, language, limit in zip(passages, languages, limits, strict=False):
+        cues += _cues(passage, language, line_width(look or Look(), language), limit, gap)
+    _time(cues, gap, end)
+    return cues
 
 
-def _passages(words: list[Word]) -> Iterator[list[Word]]:
+def _cleaned(words: Sequence[Word]) -> Iterator[TimedWord]:
+    spaced = False
+    for word in words:
+        spaced = spaced or word.text[:1].isspace()
+        if text := " ".join(clean_lines([word.text])):
+            yield TimedWord(
+                word.start, max(word.start, word.end), " " * spaced + text, word.doubted
+            )
+            spaced = word.text[-1].isspace()
+
+
+def _passages(words: list[TimedWord], gap: float) -> Iterator[list[TimedWord]]:
     first = 0
     for at, (word, following) in enumerate(pairwise(words), 1):
         parted = following.start - word.end >= _PAUSE or ends_sentence(word.text, following.text)
         # "Yes." alone would be gone before it was read.
-        if parted and following.start - words[first].start >= SHORTEST:
+        if parted and following.start - words[first].start >= SHORTEST + gap:
             yield words[first:at]
             first = at
     if words:
         yield words[first:]
 
 
-def _lines(words: list[Word], lang: Language, width: float) -> list[_Line]:
-    text = " ".join("".join(word.text for word in words).split())
-    if lang.width(text) <= width:
-        texts = [text]
-    elif lang.width(text) <= 1.8 * width:
-        texts = few_lines(text, lang, width)
+def _cues(
+    words: list[TimedWord], lang: Language, width: float, limit: float, gap: float
+) -> Iterator[Cue]:
+    """The cues of one passage, from their first word to their last. It must end by `limit`."""
+    times, text = _letter_times(words), "".join(word.text for word in words).strip()
+    limits = [*(start - gap for start, _ in times), limit]
+    pace = reading_time(text) / len(times)
+
+    def cost(first: int, last: int) -> float:
+        start = times[first][0]
+        spoken, room = times[last - 1][1] - start, limits[last] - start
+        return guidelines.time_cost(spoken, room, pace * (last - first))
+
+    if lang.width(text) <= width and times[-1][1] - times[0][0] <= LONGEST:
+        layouts = [[" ".join(text.split())]]
     else:
-        breaker, texts = LineBreaker(lang.code, width, whole=True), []
-        for before, word in pairwise([words[0], *words]):
-            texts += breaker.feed(word.text, pause=word.start - before.end)
-        texts += breaker.flush()
-    # A line may end inside a Japanese "word", so each letter gets its share of the word's time.
-    times = [
+        pauses = (max(0, word.start - before.end) for before, word in pairwise([words[0], *words]))
+        pieces = zip((word.text for word in words), pauses, strict=True)
+        layouts = Breaks(pieces, lang, width).cues(cost)
+    edges = [0, *accumulate(len(squeeze("".join(lines))) for lines in layouts)]
+    letters = [(word, char) for word in words for char in squeeze(word.text)]
+    for lines, (first, last) in zip(layouts, pairwise(edges), strict=True):
+        own: list[TimedWord] = []
+        for at in range(first, last):
+            (word, char), (start, end) = letters[at], times[at]
+            if at == first or word is not letters[at - 1][0]:
+                own.append(TimedWord(round(start, 3), 0, "", word.doubted))
+            own[-1].end, own[-1].text = round(end, 3), own[-1].text + char
+        yield Cue(start=own[0].start, end=own[-1].end, lines=clean_lines(lines), words=own)
+
+
+def _letter_times(words: Sequence[TimedWord]) -> list[tuple[float, float]]:
+    """Each letter's share of its word's time, since a line may end inside a Japanese "word"."""
+    return [
         (word.start + step * position, word.start + step * (position + 1))
         for word in words
-        for step in [(word.end - word.start) / len(squeeze(word.text))]
-        for position in range(len(squeeze(word.text)))
+        if (count := len(squeeze(word.text)))
+        for step in [(word.end - word.start) / count]
+        for position in range(count)
     ]
-    return list(_within_time(texts, times, lang))
 
 
-def _within_time(
-    texts: list[str], times: list[tuple[float, float]], lang: Language
-) -> Iterator[_Line]:
-    """The lines with their times, each in parts if it is spoken too slowly to be one cue."""
-    letters = iter(times)
-    for text in texts:
-        own, parts = list(islice(letters, len(squeeze(text)))), [text]
-        start, end = own[0][0], own[-1][1]
-        if end - start > LONGEST and (" " in text or (script_group(text) == CJK and len(text) > 1)):
-            longest = max(map(len, text.split())) if " " in text else 1
-            parts = few_lines(text, lang, max(longest, lang.width(text) * 0.7))
-        yield from _within_time(parts, own, lang) if len(parts) > 1 else [_Line(start, end, text)]
-
-
-def _grouped(lines: list[_Line], lang: Language, width: float) -> list[Cue]:
-    """Group lines so that cues are few, last long enough, and end at commas and pauses."""
-    # For the first n lines: the least cost, and the last cue with the number of lines it takes.
-    best: list[tuple[float, int, list[str]]] = [(0.0, 0, [])]
-    for end, last in enumerate(lines, 1):
-        until = lines[end].start if end < len(lines) else last.end + _LINGER
-        natural = not last.text[-1].isalnum() or until - last.end > 0.25
-        options = []
-        for size in range(1, min(end, 3) + 1):
-            group = lines[end - size : end]
-            shown = _packed([line.text for line in group], lang, width)
-            if size == 1 or (shown and last.end - group[0].start <= LONGEST):
-                haste = max(0, SHORTEST + 0.5 - (until - group[0].start))
-                straddles = any(line.text[-1] in "、。,." for line in group[:-1])
-                cost = 3 * haste + (0.5 if natural else 1.5 if straddles else 1)
-                # Three lines pressed into two lose a break that the breaker wanted.
-                cost += 0.45 * (size == 3)
-                options.append((best[end - size][0] + cost, size, shown or [last.text]))
-        best.append(min(options))
-    cues, end = [], len(lines)
-    while end:
-        _, size, shown = best[end]
-        start = lines[end - size].start
-        cues.append(Cue(start=start, end=lines[end - 1].end, lines=clean_lines(shown)))
-        end -= size
-    return cues[::-1]
-
-
-def _packed(texts: list[str], lang: Language, width: float) -> list[str] | None:
-    """The texts on one line if they fit, or else on two that are as even as can be."""
-
-    def widest(lines: list[str]) -> float:
-        return max(lang.width(line) for line in lines)
-
-    if widest(single := [joined(texts)]) <= width:
-        return single
-    pairs = ([joined(texts[:at]), joined(texts[at:])] for at in range(1, len(texts)))
-    return min((pair for pair in pairs if widest(pair) <= width), key=widest, default=None)
-
-
-def _timed(cues: list[Cue]) -> list[Cue]:
-    """Each cue lingers into the silence after it. One that is still too brief delays the next."""
+def _time(cues: list[Cue], gap_seconds: float, duration: float) -> None:
+    """Each cue takes the time that it needs from the pauses around it, and delays no other."""
+    gap, longest = round(1000 * gap_seconds), round(1000 * LONGEST)
+    last = math.floor(min(duration, 1e9) * 100) * 10
+    starts = [max(0, round(cue.start * 1000)) for cue in cues]
+    # A recogniser may give several words one instant, or a time past the end.
+    for at in range(1, len(cues)):
+        starts[at] = max(starts[at], starts[at - 1] + _GLIMPSE + gap)
+    starts.append(last + gap)
+    for at in reversed(range(len(cues))):
+        starts[at] = max(0, min(starts[at], starts[at + 1] - _GLIMPSE - gap))
+    needs = [math.ceil(100 * max(SHORTEST, reading_time(cue.text))) * 10 for cue in cues]
     free = 0
-    shortest, longest, linger = (round(1000 * time) for time in (SHORTEST, LONGEST, _LINGER))
-    for cue, following in zip(cues, [*(cue.start for cue in cues[1:]), math.inf], strict=False):
-        start, end = max(round(cue.start * 1000), free), round(cue.end * 1000) + linger
-        # A gap of a few frames would only flicker.
-        if following * 1000 < end + linger / 2:
-            end = round(following * 1000)
-        free = min(max(end, start + shortest), start + longest)
-        cue.start, cue.end = start / 1000, free / 1000
-    return cues
+    for at, cue in enumerate(cues):
+        limit = starts[at + 1] - gap
+        earliest = min(max(free, round(cue.start * 1000) - _LEAD), starts[at])
+        starts[at] = min(starts[at], max(earliest, limit - needs[at]))
+        free = min(limit, max(round(cue.end * 1000), starts[at] + needs[at])) + gap
+    for at, cue in enumerate(cues):
+        start, limit = starts[at], max(starts[at], starts[at + 1] - gap)
+        end = max(round(cue.end * 1000) + _LINGER, start + needs[at])
+        end = limit if limit - end < _FLICKER - gap else end
+        cue.start, cue.end = start / 1000, min(end, start + longest) / 1000

@@ -12,8 +12,8 @@ from fontsearch.captions.look import Look
 from fontsearch.captions.media import has_ffmpeg, probe
 from fontsearch.captions.output.destination import Destination
 from fontsearch.captions.typesetting.layout import SetCue, set_cue
+from fontsearch.captions.typesetting.missing import check_drawn
 from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.fontfiles.coverage import missing
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.search import Index
@@ -95,24 +95,8 @@ def typeset(track: Track, format: Format, index: Index | None) -> Track:
             if cue.is_dialogue and (cue.font or format.draws)
         )
         drawn = [set_cue(cue, pool.required(cue, at), pool, track.look) for at, cue in wanted]
-        _note_missing(drawn, track.reporter)
+        check_drawn(drawn, track.reporter, pictures=format.draws and not format.carries_fonts)
     return track._replace(cues=cues, drawn=drawn)
-
-
-def _note_missing(cues: Sequence[SetCue], reporter: Reporter) -> None:
-    lacking: dict[int, str] = {}
-    for at, cue in enumerate(cues):
-        runs = (run for line in cue.lines for run in line if not run.face.draws(run.text))
-        if characters := "".join(missing(run.face.file.characters, run.text) for run in runs):
-            lacking[at] = characters
-    if lacking:
-        first = min(lacking)
-        characters = " ".join(list(dict.fromkeys("".join(lacking.values())))[:12])
-        reporter.note(
-            f"{describe(cues[first].cue, first)}: no font at hand draws {characters} "
-            f"({len(lacking)} of {len(cues)} cues), so that is left to the player; "
-            "add a font that does with: fontsearch index FOLDER"
-        )
 
 
 def _uses(cues: Sequence[SetCue]) -> list[FontUse]:

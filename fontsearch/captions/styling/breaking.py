@@ -1,101 +1,102 @@
-"""Break a cue anew when its own lines do not fit."""
+"""Break a text into lines, and the lines into cues of two at most."""
 
-import re
-from collections import Counter
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 
-from fontsearch.captions.cue import Cue, joined, squeeze
+from fontsearch.captions.cue import squeeze
 from fontsearch.captions.look import Look
-from fontsearch.captions.styling.sentences import NEW_SPEAKER
-from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.captions.styling.sentences import ends_sentence
 from fontsearch.languages import Language
-from fontsearch.languages.scripts import EAST_ASIAN, compiled
-from fontsearch.linebreak import wrap
+from fontsearch.languages.units import joined
+from fontsearch.linebreak.places import break_places
 
-# A subtitler's own line may pass the usual width by a fifth, and a cue may shrink by as much as
-# no viewer notices, before its breaks are changed.
-_LENIENCE = 1.2
-_UNNOTICED = 0.94
-_OTHER_WIDTHS = (0.8, 0.62, 0.45)
+# Costs, where a break costs minus the log of its probability. A cue's end counts double.
+_NEW_CUE, _SECOND_LINE, _LAST_RESORT = 4.0, 2.0, 12.0
+_UNEVEN, _STRAY_WORDS = 8.0, 5.0
 
-Fits = Callable[[str], bool]
-
-
-def line_width(look: Look, lang: Language, character: float | None = None) -> float:
-    """The most characters in a new line: the usual number, or as many of that width as fit."""
-    fitting = int(look.room / max(lang.group.advance if character is None else character, 0.01))
-    return max(2, min(look.width or lang.line_width, fitting))
+TimeCost = Callable[[int, int], float]
+"""What it costs to show the letters from one count to another as a cue."""
 
 
-def fitted_lines(cue: Cue, face: Typeface, look: Look, lang: Language) -> list[str]:
-    """The cue's own lines where they fit, and otherwise as few new ones as will."""
-    usual = look.width or lang.line_width
-
-    def fits(line: str, most: float = usual) -> bool:
-        return lang.width(line) <= most and face.width(line) * _UNNOTICED <= look.room
-
-    lines = []
-    for turn in _turns(cue.lines):
-        if all(fits(line, look.width or usual * _LENIENCE) for line in turn):
-            lines += turn
-        else:
-            text = joined(turn)
-            width = line_width(look, lang, face.width(text) / lang.width(text))
-            lines += few_lines(text, lang, width, fits)
-    return lines
+def line_width(look: Look, lang: Language) -> float:
+    """The most characters in a new line: the usual number, or as many as fit the frame."""
+    return max(2, min(look.width or lang.line_width, int(look.room / lang.group.advance)))
 
 
-def _turns(lines: list[str]) -> list[list[str]]:
-    """The lines grouped by speaker, since a second speaker's dash must start a line."""
-    turns: list[list[str]] = []
-    for line in lines:
-        if not turns or NEW_SPEAKER.match(line):
-            turns.append([])
-        turns[-1].append(line)
-    return turns
+class Breaks:
+    """The places where a text may break. It comes in pieces, each with the pause before it."""
 
+    def __init__(self, pieces: Iterable[tuple[str, float]], lang: Language, width: float) -> None:
+        self._units, chances = break_places(pieces, lang, width)
+        self._width = width
+        self._costs = [0.0, *(-math.log(chance) if chance else _LAST_RESORT for chance in chances)]
+        self._gaps = [lang.width(unit.gap) for unit in self._units]
+        self._ends = [0.0, *accumulate(lang.width(unit.gap + unit.text) for unit in self._units)]
+        self._letters = [0, *accumulate(len(squeeze(unit.text)) for unit in self._units)]
+        texts = [unit.text for unit in self._units]
+        stops = map(ends_sentence, texts, [*texts[1:], ""])
+        self._sentences = [0, *accumulate(stops)]
 
-def few_lines(text: str, lang: Language, width: float, fits: Fits | None = None) -> list[str]:
-    """The line breaker spends lines freely, but a cue has few to spare.
+    def one_cue(self, fits: Callable[[str], bool] = bool) -> list[str] | None:
+        """The text on one line or two that `fits` accepts, if it can be done."""
+        count = len(self._units)
+        options = sorted(self._layouts(0, count), key=lambda layout: (layout[1] < count, layout))
+        found = (self._lines(0, middle, count) for _, middle in options)
+        return next((lines for lines in found if all(map(fits, lines))), None)
 
-    So it breaks the text at several widths, and the fewest lines that fit are made from the
-    places that it chose most often.
-    """
-    fits = fits or (lambda line: lang.width(line) <= width)
-    lines = wrap(text, lang.code, width, whole=True)
-    shortest = min(lang.width(line) for line in lines)
-    if len(lines) <= 2 and all(map(fits, lines)) and shortest >= width / 4:
-        return lines
-    letters = [found.start() for found in re.finditer(r"\S", text)]
-    votes = Counter(_breaks(lines, letters))
-    for share in _OTHER_WIDTHS:
-        narrow = wrap(text, lang.code, max(2, width * share), whole=True)
-        votes.update(at for at in _breaks(narrow, letters) if not _inside_word(text, at))
-    spaces = (found.end() for found in re.finditer(r" +(?=[^?!:;»])", text))
-    places = sorted({0, len(text), *votes, *spaces})
+    def cues(self, time_cost: TimeCost = lambda first, last: 0.0) -> list[list[str]]:
+        """The lines of each cue, so that cues are few and end at the likeliest breaks."""
+        # For the first n units: the least cost, and where its last cue and second line start.
+        best = [(0.0, 0, 0)]
+        for end in range(1, len(self._units) + 1):
+            options = []
+            for start in reversed(range(end)):
+                if not (layouts := self._layouts(start, end)):
+                    break
+                cost, middle = min(layouts)
+                cost += time_cost(self._letters[start], self._letters[end])
+                cost += _STRAY_WORDS * self._strays(start, end)
+                options.append((best[start][0] + cost, start, middle))
+            cost, start, middle = min(options)
+            best.append((cost + _NEW_CUE + 2 * self._costs[end], start, middle))
+        cues, end = [], len(self._units)
+        while end:
+            _, start, middle = best[end]
+            cues.append(self._lines(start, middle, end))
+            end = start
+        return cues[::-1]
 
-    best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
-    for position, end in enumerate(places[1:], 1):
-        options: list[tuple[float, list[str]]] = []
-        for start in reversed(places[:position]):
-            line = text[start:end].strip()
-            if options and not fits(line):
+    def shares(self, count: int) -> list[str]:
+        """The text in `count` lines of about one length, or fewer if it has too few words."""
+        total, cuts = self._ends[-1], [0]
+        for number in range(1, count):
+
+            def cost(at: int, aim: float = total * number / count) -> float:
+                return self._costs[at] + 2 * _UNEVEN * abs(self._ends[at] - aim) / self._width
+
+            cuts += sorted(range(cuts[-1] + 1, len(self._units)), key=cost)[:1]
+        return [joined(self._units[a:b]) for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
+
+    def _strays(self, start: int, end: int) -> bool:
+        """Whether the cue would hold the end of one sentence and only the start of the next."""
+        return self._sentences[start] < self._sentences[end - 1] == self._sentences[end]
+
+    def _layouts(self, start: int, end: int) -> list[tuple[float, int]]:
+        """The cost of each way to set these units as a cue, and where its first line ends."""
+        ends, gaps, width = self._ends, self._gaps, self._width
+        left = ends[start] + gaps[start]
+        # A word that is wider than the line has a line to itself.
+        layouts = [(0.0, end)] if ends[end] - left <= width or end - start == 1 else []
+        for middle in range(start + 1, end):
+            upper, lower = ends[middle] - left, ends[end] - ends[middle] - gaps[middle]
+            if upper > width and middle - start > 1:
                 break
-            slack = 1 - lang.width(line) / width
-            cost = 10 + 4 * slack**2 + 1 / (1 + votes[start])
-            options.append((best[start][0] + cost, [*best[start][1], line]))
-        best[end] = min(options)
-    return best[len(text)][1]
+            if lower <= width or end - middle == 1:
+                uneven = _UNEVEN * ((upper - lower) / width) ** 2
+                layouts.append((_SECOND_LINE + self._costs[middle] + uneven, middle))
+        return layouts
 
-
-def _breaks(lines: list[str], letters: list[int]) -> list[int]:
-    """Where each line but the first starts in the text, given where its letters are."""
-    starts, count = [], 0
-    for line in lines[:-1]:
-        count += len(squeeze(line))
-        starts += letters[count : count + 1]
-    return starts
-
-
-def _inside_word(text: str, at: int) -> bool:
-    return compiled(f"[^ {EAST_ASIAN}]{{2}}").fullmatch(text[at - 1 : at + 1]) is not None
+    def _lines(self, start: int, middle: int, end: int) -> list[str]:
+        lines = joined(self._units[start:middle]), joined(self._units[middle:end])
+        return list(filter(None, lines))

@@ -1,16 +1,18 @@
 """Tell what a user set in a cue from what styling set, so that only the latter is made again."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 
 from fontsearch.captions.cue import Cue, Origin, Source, squeeze
+from fontsearch.captions.styling.sensitivity import NORMAL
 from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.languages import Language
 
 Field = Literal["phrase", "font"]
-_CHECKED = ("words", "emotion", "phrase", "font")
+_JUDGED, _LAID_OUT = ("words", "emotion", "phrase", "font"), ("breaks", "times", "marks")
 
 
 @dataclass
@@ -18,38 +20,46 @@ class Draft:
     """A cue on its way through styling."""
 
     cue: Cue
+    language: Language
+    origin: Origin
+    """What the styled cue will say of itself."""
     changed: set[str]
     """Which of words, emotion, phrase and font differ from when the cue was last styled."""
     typed: set[Field]
     emotion_from: Source
+    retimed: bool
     role: str | None = None
+    own_lines: list[str] = field(default_factory=list)
+    """Its lines before they were fitted."""
 
     @classmethod
-    def of(cls, cue: Cue) -> "Draft":
-        before = dict(zip(_CHECKED, cue.origin.checks.split() if cue.origin else (), strict=False))
-        changed = {name for name, check in _checks(cue).items() if before.get(name) != check}
-        source: Source = "given"
-        if cue.origin:
-            source = "corrected" if "emotion" in changed else cue.origin.emotion_from
-        was_typed = cue.origin.typed if cue.origin else []
-        fields: tuple[Field, ...] = ("phrase", "font")
-        typed = {
-            field
-            for field in fields
-            if getattr(cue, field) is not None and (field in changed or field in was_typed)
-        }
-        return cls(cue, changed, typed, source)
+    def of(cls, cue: Cue, language: Language) -> "Draft":
+        edited, old = edits(cue), cue.origin or Origin(checks="", emotion_from="given")
+        source = "corrected" if cue.origin and "emotion" in edited else old.emotion_from
+        origin = Origin(
+            checks="", recording=old.recording, unjudged=old.unjudged, sensitivity=old.sensitivity
+        )
+        if not edited & {"words", *_LAID_OUT}:
+            origin.split, origin.whole = old.split, old.whole
+        changed = edited.intersection(_JUDGED)
+        return cls(cue, language, origin, changed, _typed(cue, edited), source, "times" in edited)
 
-    def needs_emotion(self, *, listening: bool, new_stage: bool) -> bool:
+    @property
+    def sensitivity(self) -> float:
+        return NORMAL if self.origin.sensitivity is None else self.origin.sensitivity
+
+    def needs_emotion(self, recording: str, *, text_only: bool, new_stage: bool) -> bool:
+        """`recording` is the checksum of the one to listen to, if there is one."""
         if self.cue.emotion is None:
             return True
         if self.emotion_from in ("given", "corrected"):
             return False
-        if self.emotion_from == "voice" and not listening:
-            # Correcting a misheard word does not change how it was said.
-            return new_stage
-        unheard = listening and self.emotion_from == "text"
-        return new_stage or unheard or "words" in self.changed
+        if new_stage or text_only:
+            return True
+        if recording and (recording != self.origin.recording or self.retimed):
+            return True
+        # Correcting a misheard word does not change how it was said.
+        return self.emotion_from == "text" and "words" in self.changed
 
     def needs_phrase(self, *, new_stage: bool) -> bool:
         stale = new_stage or bool(self.changed & {"words", "phrase"})
@@ -57,29 +67,52 @@ class Draft:
 
     def finished(self, face: Typeface, lines: list[str]) -> Cue:
         cue = msgspec.structs.replace(self.cue, lines=lines, font=face.font.name)
-        cue.origin = Origin(
+        cue.origin = msgspec.structs.replace(
+            self.origin,
             checks=" ".join(_checks(cue).values()),
             emotion_from=self.emotion_from,
             typed=sorted(self.typed),
             role=self.role,
             face=(face.font.id, face.file.style),
+            lines=[] if self.own_lines == lines else self.own_lines,
         )
         return cue
+
+
+def edits(cue: Cue) -> set[str]:
+    """What differs from when the cue was styled. Early cue files lack the layout checks."""
+    if not cue.origin:
+        return set(_JUDGED)
+    checks = _checks(cue)
+    before = dict(zip(checks, cue.origin.checks.split(), strict=False))
+    return {
+        name
+        for name, check in checks.items()
+        if before.get(name, check if name in _LAID_OUT else None) != check
+    }
 
 
 def is_corrected(cue: Cue) -> bool:
     """Whether a user has changed a cue that was styled."""
     if not cue.origin:
         return False
-    draft = Draft.of(cue)
-    return bool(draft.changed or draft.typed) or draft.emotion_from == "corrected"
+    return bool(edits(cue) or _typed(cue, set())) or cue.origin.emotion_from == "corrected"
+
+
+def checksum(value: object) -> str:
+    return f"{zlib.crc32(msgspec.json.encode(value)):08x}"
+
+
+def _typed(cue: Cue, edited: set[str]) -> set[Field]:
+    fields: tuple[Field, ...] = ("phrase", "font")
+    set_by_user = edited.union(cue.origin.typed if cue.origin else ())
+    return {name for name in fields if getattr(cue, name) is not None and name in set_by_user}
 
 
 def _checks(cue: Cue) -> dict[str, str]:
     # Sorted and as floats, since a trip through another program's JSON keeps neither.
     emotion = sorted((name, round(float(p), 6)) for name, p in (cue.emotion or {}).items())
-    values = squeeze(cue.text), emotion, cue.phrase, cue.font
-    return {
-        name: f"{zlib.crc32(msgspec.json.encode(value)):08x}"
-        for name, value in zip(_CHECKED, values, strict=True)
-    }
+    times = round(float(cue.start), 3), round(float(cue.end), 3)
+    marks = cue.emphasis, cue.markup, cue.speaker, cue.top, cue.place, len(cue.words)
+    values = squeeze("".join(cue.lines)), emotion, cue.phrase, cue.font, cue.lines, times, marks
+    return dict(zip(_JUDGED + _LAID_OUT, map(checksum, values), strict=True))

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from fontsearch.captions.cue import describe
 from fontsearch.captions.styling.corrections import Draft
 from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.captions.typesetting.typeface import MOST_FOREIGN, Typeface
 from fontsearch.languages import script_group
 
-_MOST_FOREIGN = 0.5
 _MOST_LISTED = 12
 
 Pins = Mapping[str, Sequence[Typeface]]
@@ -19,7 +18,7 @@ Pins = Mapping[str, Sequence[Typeface]]
 def pinned_font(pins: Sequence[Typeface], text: str, pool: FontPool) -> Typeface | None:
     """The pin that suits the text best. One gives way only to text that is in another script."""
     script = script_group(text)
-    able = [pin for pin in pins if pin.foreign_share(text) <= _MOST_FOREIGN]
+    able = [pin for pin in pins if pin.foreign_share(text) <= MOST_FOREIGN]
 
     def misfit(pin: Typeface) -> tuple[float, bool, int]:
         lacking = sum(map(str.isalnum, pin.lacks(text)))

@@ -5,19 +5,23 @@ from collections.abc import Sequence
 
 from fontsearch.captions.cue import Cue
 from fontsearch.languages import known, script_group
+from fontsearch.languages.units import TITLE
 
 _LONG_PAUSE = 2.5
 _MOST_CUES, _MOST_UNPUNCTUATED = 16, 4
-_STOP = re.compile(r"""[.!?…。！？‼⁉♪♫][\s"'”’»)\]）」』]*$|[\]」』]$|^[(（].*[)）]$""")
-_TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St|vs|e\.g|i\.e)\.$")
-NEW_SPEAKER = re.compile(r"[-‐–—－](?![-\d])|>>|[♪♫]|[A-Z][A-Z .]{1,20}:")
+_STOP = re.compile(r"""[.!?…。！？‼⁉؟।♪♫][\s"'”’»)\]）」』]*$|[\]」』]$|^[(（].*[)）]$""")
+# A dash, chevrons or a note; or a label such as "ANNA:", "Guest 2:", "[SPEAKER_00]:" or "(田中)".
+NEW_SPEAKER = re.compile(
+    r"[-‐–—－](?![-\d])|>>|[♪♫]|\[[^\]]{1,30}\]:|[（【][^）】]{1,12}[）】]|[^\W\d]{1,8}："
+    r"|[A-ZÀ-ÞА-Я][\w.'’-]*(?: [A-ZÀ-ÞА-Я\d#(][\w.'’)-]*){0,3}:(?![\d/])"
+)
 
 
 def ends_sentence(text: str, following: str) -> bool:
     """Whether the punctuation at the end of `text` is a full stop."""
     text = text.rstrip()[-200:]
     runs_on = following.lstrip(" .…")[:1].islower() and text.endswith((".", "…"))
-    return bool(_STOP.search(text)) and not _TITLE.search(text) and not runs_on
+    return bool(_STOP.search(text)) and not TITLE.search(text) and not runs_on
 
 
 def sentences(cues: Sequence[Cue]) -> list[range]:
@@ -42,6 +46,7 @@ def sentences(cues: Sequence[Cue]) -> list[range]:
             not goes_on
             or ends_sentence(text, following)
             or NEW_SPEAKER.match(following)
+            or cues[at].speaker != cues[at - 1].speaker
             or scripts[at] != scripts[at - 1]
             or cues[at].start - cues[at - 1].end > _LONG_PAUSE
         ):

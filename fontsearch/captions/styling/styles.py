@@ -1,133 +1,180 @@
 """Give cues their emotion, key phrase, font and breaks."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+
+from msgspec.structs import replace
 
 from fontsearch import speech
-from fontsearch.captions.cue import Cue, checked, describe, probabilities, with_events, with_header
+from fontsearch.captions.cue import Cue, checked, describe, header_of, with_events, with_header
 from fontsearch.captions.look import Look
-from fontsearch.captions.styling.breaking import fitted_lines
 from fontsearch.captions.styling.corrections import Draft
-from fontsearch.captions.styling.palette import QUIET, choose_fonts, role_of
+from fontsearch.captions.styling.fitting import drafts_of, line_languages, refitted
+from fontsearch.captions.styling.guidelines import problems
+from fontsearch.captions.styling.judging import judge_emotions, pick_phrases
+from fontsearch.captions.styling.palette import choose_fonts
 from fontsearch.captions.styling.pins import Pins, shortfalls
+from fontsearch.captions.styling.roles import QUIET, role_of
+from fontsearch.captions.styling.sensitivity import NORMAL, sensitivity_of
+from fontsearch.captions.styling.speakers import apart, together
+from fontsearch.captions.typesetting.installed import INSTALLED
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.languages import language_of
-from fontsearch.progress import LOGGED, Reporter
+from fontsearch.languages import languages_of
+from fontsearch.progress import LOGGED, SILENT, Reporter
 from fontsearch.search import Index
-from fontsearch.speech import EmotionStage, PhraseServerError, PhraseStage, Utterance
+from fontsearch.speech import EmotionStage, PhraseStage
 
-Answer = TypeVar("Answer")
+FontNames = Mapping[str, str | Sequence[str]]
+"""A font's name, or several, for each emotion."""
 
 
 def style_cues(
     cues: Sequence[Cue],
     *,
     audio: str | Path | None = None,
+    text_only: bool = False,
+    sensitivity: str | float | None = None,
     lang: str | None = None,
     index: Index | None = None,
     look: Look | None = None,
-    fonts: Mapping[str, str | Sequence[str]] | None = None,
+    fonts: FontNames | None = None,
+    palette: FontNames | None = None,
     every_cue: bool | None = None,
     method: str = "default",
     embeddable: bool = True,
-    most_lines: int | None = None,
     emotions: EmotionStage | None = None,
     phrases: PhraseStage | None = None,
     reporter: Reporter = LOGGED,
 ) -> list[Cue]:
     """Styled copies of the cues. Style them again after any edit, and the rest follows.
 
-    An emotion, phrase or font that a user set is kept; set it to None to have it chosen again.
-    `fonts` pins a font, or one for each script, to an emotion. `every_cue` searches anew for each
-    cue, as the paper does. `embeddable` keeps to fonts that ASS, MKV and WebVTT may carry.
-    A cue that would need more than `most_lines` keeps its breaks, and is drawn smaller.
+    A cue that needs more than two lines comes back as several. An emotion, phrase or font that a
+    user set is kept; set it to None to have it chosen again. Another `audio`, or `text_only`,
+    judges all other cues again. `sensitivity` runs from "never" or 0 to "eager" or 1, and is by
+    default what the cues were styled with. `fonts` pins a font, or one for each script, to an
+    emotion. `palette` names the fonts to use wherever they draw the text. `every_cue` searches anew
+    for each cue, as the paper does. `embeddable` keeps to fonts that ASS, MKV and WebVTT may carry.
     """
+    level = None if sensitivity is None else sensitivity_of(sensitivity)
     look = (look or Look()).for_cues(cues)
     pool = FontPool(index or Index.open(), embeddable=embeddable, method=method)
     copies = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
-    drafts = [Draft.of(cue) for cue in copies if cue.lines and cue.is_dialogue]
+    copies = [cue for cue in copies if not cue.is_empty]
     known = {*speech.EMOTIONS, *(name for cue in copies for name in cue.emotion or ())}
     pins = _pins(fonts or {}, pool, None if emotions else known)
-    _feel(drafts, Path(audio) if audio else None, emotions, reporter)
-    _pick_phrases(drafts, phrases, reporter)
-    faces = choose_fonts(drafts, pool, pins, every_cue)
+    given = _resolved(palette or {}, pool, reporter)
+    remembered = _resolved(header_of(cues).palette, pool, SILENT)
+
+    fitted = drafts_of([cue for cue in copies if cue.is_dialogue], look, lang)
+    speakers = [apart(draft) for draft in fitted]
+    drafts = list(chain.from_iterable(speakers))
+    if level is not None:
+        for draft in drafts:
+            draft.origin.sensitivity = None if level == NORMAL else level
+    recording = Path(audio) if audio and not text_only else None
+    judge_emotions(drafts, recording, emotions, reporter, text_only=text_only)
+    pick_phrases(drafts, phrases, reporter)
+    faces = choose_fonts(drafts, pool, pins, every_cue, given, remembered)
     for message in shortfalls(drafts, list(map(role_of, drafts)), faces, pins):
         reporter.note(message)
-    styled = []
-    for draft, face in zip(drafts, faces, strict=True):
-        lines = fitted_lines(draft.cue, face, look, language_of(draft.cue.text, lang))
-        too_many = most_lines is not None and len(lines) > most_lines
-        styled.append(draft.finished(face, draft.cue.lines if too_many else lines))
-    return with_header(with_events(styled, copies), look=look.settings())
+
+    unused = iter(faces)
+    styled = [
+        _finished(draft, own, list(islice(unused, len(own))), look)
+        for draft, own in zip(fitted, speakers, strict=True)
+    ]
+    named = _names((role, face) for each in (given, pins) for role in each for face in each[role])
+    kept = {**header_of(cues).palette, **named}
+    return with_header(with_events(styled, copies), look=look.settings(), palette=kept)
 
 
-def _pins(fonts: Mapping[str, str | Sequence[str]], pool: FontPool, known: set[str] | None) -> Pins:
-    pins: dict[str, list[Typeface]] = {}
+def palette_of(cues: Sequence[Cue]) -> dict[str, list[str]]:
+    """The fonts that stand for each emotion in styled cues, most used first."""
+    parts = (part for cue in cues for part in (cue.origin and cue.origin.turns) or [cue])
+    return _by_role(
+        (origin.role, part.font or "", *origin.face)
+        for part in parts
+        if (origin := part.origin) and origin.role and origin.face and "font" not in origin.typed
+    )
+
+
+def shared_palette(
+    episodes: Iterable[Sequence[Cue]],
+    *,
+    lang: str | None = None,
+    index: Index | None = None,
+    fonts: FontNames | None = None,
+    palette: FontNames | None = None,
+    method: str = "default",
+    embeddable: bool = True,
+) -> dict[str, list[str]]:
+    """One palette, chosen over the styled cues of several files. It adds to `palette`."""
+    pool = FontPool(index or Index.open(), embeddable=embeddable, method=method)
+    cues = [cue for cues in episodes for cue in cues if cue.lines and cue.is_dialogue]
+    drafts = []
+    for cue, language in zip(cues, languages_of([cue.text for cue in cues], lang), strict=True):
+        if "font" not in Draft.of(cue, language).typed:
+            drafts += apart(Draft.of(replace(cue, font=None), language))
+    given = _resolved(palette or {}, pool, SILENT)
+    faces = choose_fonts(drafts, pool, _pins(fonts or {}, pool, None), False, given, {})
+    chosen = _names(zip(map(role_of, drafts), faces, strict=True))
+    first = _names((role, face) for role in given for face in given[role])
+    return {
+        role: list(dict.fromkeys(first.get(role, []) + chosen.get(role, [])))
+        for role in first | chosen
+    }
+
+
+def _finished(draft: Draft, speakers: list[Draft], faces: list[Typeface], look: Look) -> Cue:
+    if len(speakers) > 1:
+        cue = together(draft, speakers, faces)
+    else:
+        cue = draft.finished(faces[0], refitted(draft, faces[0], look))
+    cue.problems = problems(cue, look, line_languages(cue.lines, draft.language))
+    return cue
+
+
+def _names(faces: Iterable[tuple[str, Typeface]]) -> dict[str, list[str]]:
+    return _by_role((role, face.font.name, face.font.id, face.file.style) for role, face in faces)
+
+
+def _by_role(uses: Iterable[tuple[str, str, str, str]]) -> dict[str, list[str]]:
+    """From each use's role, name, id and style. Fonts of this machine alone are left out."""
+    names: dict[str, list[str]] = {}
+    for (role, name, font_id, style), _ in Counter(uses).most_common():
+        if not font_id.startswith(INSTALLED):
+            names.setdefault(role, []).append(name if style == "Regular" else f"{name} {style}")
+    return names
+
+
+def _each(fonts: FontNames) -> Iterable[tuple[str, str]]:
     for emotion, names in fonts.items():
         role = emotion.strip().lower()
-        role = QUIET if role == "quiet" else role
+        for name in [names] if isinstance(names, str) else names:
+            yield QUIET if role == "quiet" else role, name
+
+
+def _pins(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
+    pins: dict[str, list[Typeface]] = {}
+    for role, name in _each(fonts):
         if known is not None and role not in known:
             choices = ", ".join(sorted(known))
-            raise UsageError(f"font for {emotion!r}: no cue has that emotion; choose {choices}")
-        for name in [names] if isinstance(names, str) else names:
-            pins.setdefault(role, []).append(pool.named(name))
+            raise UsageError(f"font for {role!r}: no cue has that emotion; choose {choices}")
+        pins.setdefault(role, []).append(pool.named(name))
     return pins
 
 
-def _feel(
-    drafts: Sequence[Draft], audio: Path | None, stage: EmotionStage | None, reporter: Reporter
-) -> None:
-    needs = [d.needs_emotion(listening=bool(audio), new_stage=bool(stage)) for d in drafts]
-    if not any(needs):
-        return
-    # A voice is judged partly against the rest of the recording, so all of it is listened to.
-    asked = [at for at, needed in enumerate(needs) if needed or audio]
-    utterances = [Utterance(c.start, c.end, c.text) for c in (drafts[at].cue for at in asked)]
-    answers = (stage or speech.emotions)(utterances, audio, reporter.stage("Judging emotion"))
-    for at, answer in zip(asked, _one_each(answers, len(asked), "emotion"), strict=True):
-        if needs[at]:
-            draft = drafts[at]
-            emotion = probabilities(answer, describe(draft.cue, at))
-            draft.cue.emotion = _rounded(emotion)
-            draft.emotion_from = "voice" if audio else "given" if stage else "text"
-            draft.changed.add("emotion")
-
-
-def _rounded(emotion: dict[str, float]) -> dict[str, float]:
-    """To four places, with the sum left as it was."""
-    rounded = {name: round(probability, 4) for name, probability in emotion.items()}
-    best = max(rounded, key=rounded.__getitem__)
-    rounded[best] = round(rounded[best] + sum(emotion.values()) - sum(rounded.values()), 4)
-    return rounded
-
-
-def _pick_phrases(drafts: Sequence[Draft], stage: PhraseStage | None, reporter: Reporter) -> None:
-    asked = [draft for draft in drafts if draft.needs_phrase(new_stage=bool(stage))]
-    if not asked:
-        return
-    texts = [draft.cue.text for draft in asked]
-    progress = reporter.stage("Picking key phrases")
-    try:
-        answers = (stage or speech.key_phrases)(texts, progress)
-    except PhraseServerError as error:
-        reporter.note(
-            f"{error}. The bundled extractor picked the other {len(texts) - len(error.phrases)} "
-            f"of {len(texts)} key phrases"
-        )
-        offline = speech.key_phrases(texts, progress)
-        answers = [error.phrases.get(at, phrase) for at, phrase in enumerate(offline)]
-    for draft, phrase in zip(asked, _one_each(answers, len(asked), "key phrase"), strict=True):
-        if phrase != draft.cue.phrase:
-            draft.cue.phrase = phrase
-            draft.changed.add("phrase")
-
-
-def _one_each(answers: Sequence[Answer], count: int, stage: str) -> Sequence[Answer]:
-    if len(answers) != count:
-        raise FontsearchError(
-            f"the {stage} stage: gave {len(answers)} answers for {count} cues; give one for each"
-        )
-    return answers
+def _resolved(palette: FontNames, pool: FontPool, reporter: Reporter) -> Pins:
+    faces: dict[str, list[Typeface]] = {}
+    for role, name in _each(palette):
+        try:
+            face = pool.named(name, style="Regular")
+        except FontsearchError as error:
+            reporter.note(f"{error}. Another font takes its place for {role}")
+        else:
+            faces.setdefault(role, []).append(face)
+    return faces

@@ -2,19 +2,32 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import chain
+from unicodedata import category
 
 from fontsearch.captions.cue import Cue, describe
+from fontsearch.captions.typesetting.installed import INSTALLED, emoji_font, installed_fonts
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles import coverage, licences
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.languages import script_group
-from fontsearch.languages.scripts import ALPHABETIC, ScriptGroup
+from fontsearch.languages.scripts import ALPHABETIC, ScriptGroup, without_emoji
 from fontsearch.records import Font, FontFile
 from fontsearch.search import Filters, Index
 from fontsearch.search.names import style_named
 
 LEAST_LEGIBILITY = 0.65
+
+
+def wanted_texts(text: str) -> list[str]:
+    """What a font for the text should draw: all of it, or failing that its letters."""
+    letters = "".join(char for char in text if category(char)[0] in "LMN")
+    return list(dict.fromkeys([text, letters]))
+
+
+def _foreign(text: str) -> str:
+    return "".join(char for char in wanted_texts(text)[-1] if not char.isascii())
 
 
 class FontPool:
@@ -24,7 +37,8 @@ class FontPool:
         self._index, self._embeddable, self._method = index, embeddable, method
         self._faces: dict[tuple[str, str, ScriptGroup], Typeface] = {}
         self._families: dict[str, Font] = {}
-        self._fallbacks: dict[str, Typeface] = {}
+        self._machine: dict[str, Font | None] = {}
+        self._stand_ins: dict[str, Typeface | None] = {}
 
     def search(
         self,
@@ -70,6 +84,8 @@ class FontPool:
         script = script_group(cue.text)
         if cue.origin and cue.origin.face:
             font_id, style = cue.origin.face
+            if font_id == f"{INSTALLED}{cue.font}":
+                return self._installed_for(cue)
             try:
                 if self._family(font_id).name == cue.font:
                     return self.named(font_id, script, style)
@@ -86,27 +102,74 @@ class FontPool:
         except FontsearchError as error:
             raise FontsearchError(f"{describe(cue, position)}: {error}") from error
 
-    def fallback(self, char: str) -> Typeface:
-        """A plain font for a character that the cue's own font lacks.
+    def installed(self, text: str, probe: str = "") -> Typeface | None:
+        """A font of this machine for the text, or at least for its letters beyond ASCII."""
+        if not (foreign := _foreign(text)):
+            return None
+        found = (
+            face
+            for each in (*wanted_texts(text), foreign)
+            for face in self._installed(probe + each)
+        )
+        return next(found, None)
+
+    def stand_in(self, text: str) -> Typeface | None:
+        """A plain font that draws all of `text`: the library's, a bundled one or this machine's."""
+        if text not in self._stand_ins:
+            known = (face for face in self._stand_ins.values() if face and face.draws(text))
+            self._stand_ins[text] = next(
+                chain(known, self._plain(text), self._installed(text)), None
+            )
+        return self._stand_ins[text]
+
+    def fallback(self, cluster: str) -> Typeface:
+        """A plain font for a character, with its marks, that the cue's own font lacks.
 
         It stands in even if it lacks it too, since the cue's font may have a watermark there.
         """
-        if char not in self._fallbacks:
-            known = (face for face in self._fallbacks.values() if face.draws(char))
-            found = (
-                face
-                for wanted in (char, "")
-                for pool in self._with_catalogue()
-                for face in pool.search({"neutral": 1}, None, wanted, script_group(char))
-            )
-            self._fallbacks[char] = next(known, None) or next(found)
-        return self._fallbacks[char]
+        pictured = (
+            [] if cluster.isalpha() else [each for each in self._emoji if each.draws(cluster)]
+        )
+        if pictured and not without_emoji(cluster):
+            return pictured[0]
+        return self.stand_in(cluster) or next(chain(pictured, self._plain("")))
+
+    @cached_property
+    def _emoji(self) -> list[Typeface]:
+        font = emoji_font()
+        return [self.face(font, font.files[0], ALPHABETIC)] if font else []
+
+    def _plain(self, text: str) -> Iterator[Typeface]:
+        for pool in self._with_catalogue():
+            yield from pool.search({"neutral": 1}, "plain sans serif", text, script_group(text))
+
+    def _installed(self, text: str) -> Iterator[Typeface]:
+        for font in filter(self._may_use, installed_fonts(text)):
+            yield self.face(font, font.files[0], script_group(text))
 
     def face(self, font: Font, file: FontFile, script: ScriptGroup) -> Typeface:
-        script = script if coverage.draws(file.characters, script.probe) else ALPHABETIC
+        script = (
+            script
+            if any(coverage.draws(file.characters, each) for each in script.probes)
+            else ALPHABETIC
+        )
         if (key := (font.id, file.style, script)) not in self._faces:
             self._faces[key] = Typeface(font, file, script)
         return self._faces[key]
+
+    def _installed_for(self, cue: Cue) -> Typeface:
+        """On a machine without the cue's font, another stands in for it."""
+        text, name = without_emoji(cue.text), cue.font or ""
+        if name not in self._machine:
+            fonts = filter(self._may_use, installed_fonts(_foreign(text), family=name))
+            self._machine[name] = next(fonts, None)
+        if font := self._machine[name]:
+            return self.face(font, font.files[0], script_group(text))
+        return self.stand_in(text) or self.installed(text) or next(self._plain(""))
+
+    def _may_use(self, font: Font) -> bool:
+        carried = licences.allows_embedding(font.license, font.files[0].fs_type)
+        return font.commercial is not False and (carried or not self._embeddable)
 
     def _with_catalogue(self) -> Iterator["FontPool"]:
         """An index of the user's own may hold nothing to borrow from."""

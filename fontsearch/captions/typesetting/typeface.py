@@ -17,8 +17,11 @@ from fontsearch.fontfiles import coverage
 from fontsearch.fontfiles.opening import open_font
 from fontsearch.fontfiles.scripts import script_of, scripts_of
 from fontsearch.languages import script_group, script_groups
-from fontsearch.languages.scripts import ALPHABETIC, CJK, ScriptGroup
+from fontsearch.languages.scripts import ALPHABETIC, CJK, ScriptGroup, without_emoji
 from fontsearch.records import Font, FontFile
+
+MOST_FOREIGN = 0.5
+"""A font serves a text as long as its `foreign_share` is no greater."""
 
 _EM = 256
 _HIGHEST_X = 0.8
@@ -67,7 +70,7 @@ class Typeface:
 
     def lacks(self, text: str) -> str:
         """The distinct characters that must come from another font."""
-        text = self.cased(text)
+        text = self.cased(without_emoji(text))
         return (
             ""
             if self.draws(text)
@@ -76,6 +79,8 @@ class Typeface:
 
     def foreign_share(self, text: str) -> float:
         """How much of the text's lettering is in scripts that the font was not made for."""
+        if self.draws(text):
+            return 0.0
         letters = list(filter(str.isalpha, unicodedata.normalize("NFC", text)))
         foreign = [
             letter
@@ -86,12 +91,15 @@ class Typeface:
 
     @cached_property
     def made_for(self) -> ScriptGroup:
-        return next((each for each in script_groups() if self.draws(each.probe)), ALPHABETIC)
+        able = (each for each in script_groups() if any(map(self.draws, each.probes)))
+        return next(able, ALPHABETIC)
 
     @cached_property
     def _scripts(self) -> list[str]:
         # A display font may have the kana and few kanji, or none.
-        return scripts_of(self.file.characters) + list(map(script_of, self.made_for.probe))
+        return scripts_of(self.file.characters) + [
+            script_of(char) for char in self.made_for.probes if self.draws(char)
+        ]
 
     @cached_property
     def _measured(self) -> FreeTypeFont:
@@ -126,7 +134,10 @@ class Typeface:
     @cached_property
     def growth(self) -> float:
         """How much to add to each side of strokes that would drown in their outline."""
-        ink = self._ink(self.cased(self.script.stroke_sample))
+        sample = "".join(filter(self.draws, self.cased(self.script.stroke_sample)))[:2]
+        if not sample:
+            return 0.0
+        ink = self._ink(sample)
         left, top, right, bottom = ink.getbbox() or (0, 0, 0, 0)
         ink = ink.crop((left - 1, top - 1, right + 1, bottom + 1))
         area, core = (ImageStat.Stat(each).sum[0] for each in (ink, ink.filter(MinFilter(3))))

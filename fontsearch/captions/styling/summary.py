@@ -1,0 +1,38 @@
+"""What the user should know of styled cues, as sentences for the summary."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from fontsearch.captions.cue import Cue, clock
+from fontsearch.captions.styling.guidelines import PROBLEMS
+
+
+def summary(cues: Sequence[Cue]) -> list[str]:
+    """One sentence for each kind of shortfall. The cues may be of several files."""
+    return list(_sentences([cue for cue in cues if cue.is_dialogue]))
+
+
+def _sentences(cues: Sequence[Cue]) -> Iterator[str]:
+    def share(some: Sequence[Cue]) -> str:
+        return f"{len(some)} of {len(cues)} cues, the first at {clock(some[0].start)}"
+
+    if broken := [cue for cue in cues if cue.problems]:
+        counts = Counter(problem for cue in broken for problem in cue.problems)
+        kinds = ", ".join(f"{n} {PROBLEMS.get(name, name)}" for name, n in counts.most_common())
+        yield f"Outside the guidelines: {share(broken)} ({kinds})."
+    if doubted := [cue for cue in cues if any(word.doubted for word in cue.words)]:
+        words = sum(word.doubted for cue in doubted for word in cue.words)
+        yield f"The recogniser doubted {words} word{'s' * (words > 1)}: {share(doubted)}."
+    judged = [
+        (c, c.origin) for c in cues if c.origin and c.origin.emotion_from in ("text", "voice")
+    ]
+    if unheard := [c for c, origin in judged if origin.recording and origin.emotion_from == "text"]:
+        yield (
+            f"Not heard, being in silence or past the recording's end: {share(unheard)}. "
+            "They were judged by their words."
+        )
+    if unjudged := [cue for cue, origin in judged if origin.unjudged]:
+        yield (
+            f"In a language whose words cannot be judged for emotion: {share(unjudged)}. "
+            "Only a voice can give them an emotion's font."
+        )
