@@ -40,6 +40,8 @@ _SEAMLESS_BREAK = f"(?<={UNSPACED})\n|\n(?={UNSPACED})"
 
 Source = Literal["text", "voice", "given", "corrected"]
 Kind = Literal["dialogue", "sign", "song", "comment", "drawing", "hidden"]
+Alignment = Literal["left", "center", "right"]
+_ALIGNMENTS: tuple[Alignment, ...] = ("left", "center", "right")
 
 
 class TimedWord(msgspec.Struct, omit_defaults=True):
@@ -57,7 +59,20 @@ class Place(msgspec.Struct, omit_defaults=True, frozen=True):
     """Of the side or the centre that `align` names."""
     y: float | None = None
     """Of the top of the text."""
-    align: Literal["left", "center", "right"] = "center"
+    align: Alignment = "center"
+
+    @classmethod
+    def of(cls, x: float, y: float | None, column: int) -> "Place":
+        """A place inside the frame. `column` is 0, 1 or 2, from the left."""
+        return cls(_share(x), y and _share(y), _ALIGNMENTS[column])
+
+    @property
+    def column(self) -> int:
+        return _ALIGNMENTS.index(self.align)
+
+
+def _share(value: float) -> float:
+    return round(min(max(value, 0), 1), 4)
 
 
 class Header(msgspec.Struct, omit_defaults=True, frozen=True, kw_only=True, eq=False):
@@ -70,6 +85,8 @@ class Header(msgspec.Struct, omit_defaults=True, frozen=True, kw_only=True, eq=F
     format: str = ""
     lines: list[str] = []
     """The source's styles, regions and attached fonts, as its `format` writes them."""
+    events: list["Cue"] = []
+    """The comments, drawings and other events that show no words."""
 
     def __repr__(self) -> str:
         return f"<Header of {len(self.lines)} lines>"
@@ -212,6 +229,20 @@ def with_events(dialogue: list[Cue], cues: Sequence[Cue]) -> list[Cue]:
     """The dialogue, with those of `cues` that pass through put back among it."""
     events = [cue for cue in cues if not cue.is_dialogue]
     return sorted([*dialogue, *events], key=lambda cue: cue.start) if events else dialogue
+
+
+def folded(cues: Sequence[Cue]) -> list[Cue]:
+    """The cues that have words, with the other events in their header. With none, all stay."""
+    shown, events = [cue for cue in cues if cue.lines], [cue for cue in cues if not cue.lines]
+    events = [msgspec.structs.replace(cue, header=NO_HEADER) for cue in events]
+    return with_header(shown, events=events) if shown and events else list(cues)
+
+
+def unfolded(cues: Sequence[Cue]) -> list[Cue]:
+    """The reverse of `folded`: every event of the file, in one list."""
+    if not (events := header_of(cues).events):
+        return list(cues)
+    return with_header(sorted([*events, *cues], key=lambda cue: cue.start), events=[])
 
 
 def joined(lines: Iterable[str]) -> str:

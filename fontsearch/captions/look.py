@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from math import dist
 from typing import Any, Literal
 
@@ -14,6 +15,7 @@ from fontsearch.errors import UsageError
 Position = Literal["bottom", "middle", "top"]
 Colour = tuple[int, int, int]
 
+WHITE = (255, 255, 255)
 USUAL_FRAME = (1920, 1080)
 LARGEST_SIDE = 8192
 
@@ -65,7 +67,7 @@ class Look:
             raise UsageError(f"position {self.position!r}: is unknown; give bottom, middle or top")
         for colour in (self.colour, self.outline, self.highlight_colour):
             if colour is not None:
-                _rgb(colour)
+                rgb(colour)
 
     def settings(self) -> dict[str, Any]:
         """What is set, as a cue file keeps it."""
@@ -105,18 +107,18 @@ class Look:
 
     @property
     def fill_rgb(self) -> Colour:
-        return _rgb(self.colour or "white")
+        return rgb(self.colour or "white")
 
     @property
     def outline_rgb(self) -> Colour:
-        return _rgb(self.outline or ("black" if is_light(self.fill_rgb) else "white"))
+        return rgb(self.outline or ("black" if is_light(self.fill_rgb) else "white"))
 
     @property
     def highlight_rgb(self) -> Colour:
         """By default the first of a few colours that stands out from the text and its outline."""
         others = self.fill_rgb, self.outline_rgb
         usual = (each for each in _HIGHLIGHTS if all(dist(each, other) > 150 for other in others))
-        return _rgb(self.highlight_colour) if self.highlight_colour else next(usual, _HIGHLIGHTS[0])
+        return rgb(self.highlight_colour) if self.highlight_colour else next(usual, _HIGHLIGHTS[0])
 
     def position_of(self, cue: Cue) -> Position:
         return "top" if cue.top else self.position or "bottom"
@@ -132,7 +134,18 @@ def _check(name: str, value: float | None, least: int, most: int) -> None:
         raise UsageError(f"{name} {value:g}: is out of range; give {least} to {most}")
 
 
-def _rgb(colour: str) -> Colour:
+def rgb(colour: str) -> Colour:
+    if (found := _parsed(colour)) is None:
+        raise UsageError(f"colour {colour!r}: is unknown; give a name or a code such as '#ffe066'")
+    return found
+
+
+def is_colour(text: str) -> bool:
+    return _parsed(text) is not None
+
+
+@lru_cache(maxsize=256)
+def _parsed(colour: str) -> Colour | None:
     for spelling in (colour.strip(), f"#{colour.strip()}"):
         try:
             red, green, blue, *_ = ImageColor.getrgb(spelling)
@@ -140,4 +153,13 @@ def _rgb(colour: str) -> Colour:
             continue
         if max(red, green, blue) <= 255:
             return red, green, blue
-    raise UsageError(f"colour {colour!r}: is unknown; give a name or a code such as '#ffe066'")
+    return None
+
+
+def code(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"
+
+
+def spelt(colour: str) -> str:
+    """A colour's name if it was given by one, and otherwise its code."""
+    return colour.lower() if colour.lower() in ImageColor.colormap else code(rgb(colour))

@@ -20,8 +20,10 @@ from fontsearch.captions.cue import header_of
 from fontsearch.captions.formats import BY_SUFFIX
 from fontsearch.captions.formats.base import Track
 from fontsearch.captions.formats.cue_json import fields, restored, source_of
+from fontsearch.captions.formats.losses import losses
+from fontsearch.captions.formats.stacking import stacked
 from fontsearch.captions.output.writing import typeset
-from fontsearch.captions.typesetting.layout import set_cue, stacked
+from fontsearch.captions.typesetting.layout import set_cue
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
@@ -139,6 +141,8 @@ def save(
         response = attachment(_zipped(files), f"{stem}.zip", "application/zip")
     else:
         response = attachment(files[path], path.name, "application/octet-stream")
+    if lost := losses(job.cues, track.look.for_cues(job.cues), chosen):
+        reporter.note(f"{chosen.name} cannot hold {', '.join(lost)}.")
     response.headers["Fontsearch-Notes"] = quote(" ".join(reporter.notes))
     return response
 
@@ -188,17 +192,18 @@ def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object
     def number(face: Typeface) -> int:
         return numbers.setdefault(face, len(numbers))
 
+    laid_out = [set_cue(cue, pool.of(cue), pool, frame) for cue in cues]
     drawn = [
         {
             "face": number(each.face),
             "zoom": each.zoom,
-            "top": each.top(frame),
+            "top": spot.top,
             "lines": [
                 [{"text": run.text, "styles": run.styles, "face": number(run.face)} for run in line]
                 for line in each.lines
             ],
         }
-        for each in stacked([set_cue(cue, pool.of(cue), pool, frame) for cue in cues], frame)
+        for each, spot in zip(laid_out, stacked(laid_out, frame), strict=True)
     ]
     faces = [
         face_of(face.font, face.file).model_dump()

@@ -129,7 +129,7 @@ def test_no_line_leaves_the_frame(write, burn, make_cues, text, frame):
 
 def test_images_of_overlapping_cues_do_not_cover_each_other(write, make_cues):
     cues = make_cues("One / two.", "Three.", "Four.")
-    cues[0].end = 3
+    cues[0].end = 2.5
     folder = write(cues, "images")
     first, second, third = (Image.open(folder / f"000{n}.png").getbbox() for n in (1, 2, 3))
     assert second[3] <= first[1] and third[3] == pytest.approx(first[3], abs=2)
@@ -173,7 +173,7 @@ def test_a_folder_loses_only_our_earlier_images(write, make_cues):
 def test_a_full_disk_leaves_things_as_they_were(write, make_cues, tmp_path, monkeypatch):
     old = {path: path.read_bytes() for path in write(make_cues("Old."), "old").iterdir()}
 
-    def png(self, cue):
+    def png(self, cue, spot):
         if cue.cue.start:
             raise OSError(28, "No space left on device")
         return b"new"

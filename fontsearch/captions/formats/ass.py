@@ -1,44 +1,55 @@
-"""ASS, written with a style for each font. Of an ASS or SSA file, only the dialogue is read.
-
-pysubs2 is not used: it ignores `Format:` lines, and cannot say where a broken line is.
-"""
+"""ASS, written with a style for each font, or into the script that the cues were read from."""
 
 import base64
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
-from fontsearch.captions.cue import WORD_JOINER, Cue, checked, clean_lines, cue_from_pieces
+from fontsearch.captions.cue import WORD_JOINER, Cue, header_of
+from fontsearch.captions.formats.ass_reader import read_ass
+from fontsearch.captions.formats.ass_script import (
+    EVENT_FIELDS,
+    SWITCHES,
+    USUAL_STYLE,
+    Fields,
+    Script,
+    colour_tag,
+    number,
+    packed_colour,
+    rgb_of,
+    style_colour,
+    tags_of,
+)
 from fontsearch.captions.formats.base import Files, Format, Track, credit, style_names
-from fontsearch.captions.formats.cue_blocks import seconds
-from fontsearch.captions.look import LINE, OUTLINE, SHADOW, SHADOW_OPACITY, Colour, Look
-from fontsearch.captions.markup import STYLES
+from fontsearch.captions.formats.direction import direction_mark, has_right_to_left
+from fontsearch.captions.formats.pieces import colour_of, pieces_of
+from fontsearch.captions.formats.stacking import Spot, stacked
+from fontsearch.captions.look import (
+    BOX_OPACITY,
+    BOX_PADDING,
+    LINE,
+    OUTLINE,
+    SHADOW,
+    SHADOW_OPACITY,
+    Look,
+)
+from fontsearch.captions.markup import KINDS, locate, squeeze
 from fontsearch.captions.typesetting.embedding import Subset, subsets
-from fontsearch.captions.typesetting.layout import SetCue
+from fontsearch.captions.typesetting.layout import Run, SetCue
 from fontsearch.captions.typesetting.typeface import Typeface
-from fontsearch.errors import FontsearchError
+from fontsearch.captions.wordtimes import onsets
 from fontsearch.progress import Reporter
 
 _ALIGNMENT = {"bottom": 2, "middle": 5, "top": 8}
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _TO_ASS_ALPHABET = bytes.maketrans(_BASE64, bytes(range(33, 97)))
-_STYLE_FORMAT = (
-    "Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, "
-    "Bold, Italic, Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, "
-    "Shadow, Alignment, MarginL, MarginR, MarginV, Encoding"
-)
-_EVENT_FORMAT = "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 _SECTION = re.compile(r"(?:;.*\n\s*)*\[(?:script info|v4\+? styles|events)\]", re.IGNORECASE)
-_USUAL_EVENT = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
-_UNSPOKEN = ("comment", "picture", "sound", "movie", "command")
-_TIME = re.compile(r"(\d{1,4}):(\d\d?):(\d\d?)(?:[.:](\d{1,3}))?")
-_OVERRIDES = re.compile(r"(?<!\\)\{([^{}]*)\}")
-_SWITCH = re.compile(r"\\(?:(an|[abipu])(\d{0,3})(?![a-z])|r([^\\]*))")
-_ESCAPE = re.compile(r"\\([Nnh{}])")
-_ESCAPED = {"N": "\n", "n": "\n", "h": "\u00a0"}
-# ASS numbers places like a keypad. SSA and the `\a` tag have numbers of their own.
-_TOP = {"an": ("7", "8", "9"), "a": ("5", "6", "7")}
+_MADE_BY = "; Made by fontsearch."
+# With this encoding, libass finds each line's direction. With any other, it runs left to right.
+_ANY_DIRECTION = "-1"
 
-Switches = dict[str, bool]
+Fonts = Mapping[Typeface, Subset]
 
 
 class Ass(Format):
@@ -49,143 +60,161 @@ class Ass(Format):
         return bool(_SECTION.match(text)) or (suffix in self.input_suffixes and "Dialogue:" in text)
 
     def read(self, text: str, name: str, reporter: Reporter) -> list[Cue]:
-        event_fields, style_fields = _USUAL_EVENT.split(","), []
-        styles: dict[str, Switches] = {}
-        cues: dict[tuple[float, float, str], Cue] = {}
-        in_events = False
-        for number, line in enumerate(text.split("\n"), 1):
-            key, _, rest = line.partition(":")
-            key = "".join(clean_lines([key])).lower()
-            if key.startswith("[") and key.endswith("]"):
-                in_events = key == "[events]"
-            elif key == "format":
-                fields = [field.strip() for field in rest.lower().split(",")]
-                if "text" in fields:
-                    event_fields = fields
-                else:
-                    style_fields = fields
-            elif key == "style":
-                style = dict(zip(style_fields, map(str.strip, rest.split(",")), strict=False))
-                styles[style.get("name", "").lstrip("*")] = _style_switches(style)
-            elif key == "dialogue":
-                values = rest.split(",", len(event_fields) - 1)
-                event = dict(zip(event_fields, values, strict=False))
-                cue = _cue(event, styles, f"{name}: the cue on line {number}")
-                # Typesetters repeat a line on several layers, for a glow or a second outline.
-                cues.setdefault((cue.start, cue.end, cue.text), cue)
-            elif in_events and key and key not in _UNSPOKEN and not key.startswith((";", "!")):
-                if _TIME.search(line):
-                    raise FontsearchError(
-                        f"{name}: the cue on line {number} is of no known kind; start it with "
-                        "'Dialogue:', or with 'Comment:' to leave it out"
-                    )
-                reporter.note(
-                    f"{name}: the text on line {number} is in no cue, so it is left out, as "
-                    "players do; join it to the line above with \\N if it belongs there"
-                )
-        return list(cues.values())
+        return read_ass(text, name, reporter)
 
     def files(self, track: Track) -> Files:
-        yield track.path, ass_bytes(track.drawn, subsets(track.drawn), track.look, embed=True)
+        yield track.path, ass_bytes(track, ass_fonts(track), embed=True)
 
 
-def _style_switches(style: dict[str, str]) -> Switches:
-    numbering = "a" if "tertiarycolour" in style else "an"
-    # A bold style is the look of the old font, which is being replaced, and stresses nothing.
-    return {
-        "i": style.get("italic", "0") != "0",
-        "u": style.get("underline", "0") != "0",
-        "top": style.get("alignment") in _TOP[numbering],
-    }
-
-
-def _cue(event: dict[str, str], styles: dict[str, Switches], place: str) -> Cue:
-    start, end = (_TIME.fullmatch(event.get(field, "").strip()) for field in ("start", "end"))
-    if not start or not end:
-        raise FontsearchError(f"{place} has times that cannot be read; write them as 0:01:02.50")
-    # With a field missing, the text's own commas would push its first words into the margins.
-    margins = (value for field, value in event.items() if field.startswith("margin"))
-    if "text" not in event or any(char.isalpha() for value in margins for char in value):
-        raise FontsearchError(f"{place} has too few fields; match it to the Format line")
-    base = styles.get(event.get("style", "").strip().lstrip("*"), {})
-    state = dict(base)
-    spans = list(_spans(event["text"], base, state, styles))
-    times = seconds(*start.groups()), seconds(*end.groups())
-    cue = cue_from_pieces(*times, [(text, dict.fromkeys(each, "")) for text, each in spans])
-    cue.top = state.get("top", False)
-    return checked(cue, place)
-
-
-def _spans(
-    text: str, base: Switches, state: Switches, styles: dict[str, Switches]
-) -> Iterator[tuple[str, str]]:
-    for position, part in enumerate(_OVERRIDES.split(text)):
-        if position % 2 == 0:
-            # While `\p` is on, the text is the path of a drawing.
-            if not state.get("p"):
-                typed = _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), part)
-                yield typed, "".join(style for style in STYLES if state.get(style))
-            continue
-        for tag, value, style_name in _SWITCH.findall(part):
-            if tag in _TOP:
-                state["top"] = value in _TOP[tag]
-            elif tag:
-                state[tag] = value not in ("0", "400") if value else base.get(tag, False)
-            else:
-                reset = styles.get(style_name.strip(), base)
-                state.update({style: reset.get(style, False) for style in STYLES})
-
-
-def ass_bytes(
-    cues: Sequence[SetCue], fonts: Mapping[Typeface, Subset], look: Look, *, embed: bool
-) -> bytes:
-    width, height = look.dimensions
-    names = style_names(fonts)
-    lines = [
-        "[Script Info]",
-        "; Made by fontsearch.",
-        *(f"; {subset.family} is a subset of {credit(face)}" for face, subset in fonts.items()),
-        "ScriptType: v4.00+",
-        f"PlayResX: {width}",
-        f"PlayResY: {height}",
-        # Lines are measured to fit. This wraps them only on a video of another shape.
-        "WrapStyle: 0",
-        "ScaledBorderAndShadow: yes",
-        "Kerning: yes",
-        "YCbCr Matrix: None",
-        "",
-        "[V4+ Styles]",
-        _STYLE_FORMAT,
-        *(_style(names[face], subset.family, look) for face, subset in fonts.items()),
-        *([] if fonts else [_style("Default", "sans-serif", look)]),
-        "",
-        *(_fonts_section(fonts) if embed and fonts else ()),
-        "[Events]",
-        _EVENT_FORMAT,
-        *(
-            f"Dialogue: 0,{_clock(cue.cue.start)},{_clock(cue.cue.end)},{names[cue.face]},,0,0,0,,"
-            + _text(cue, fonts, look)
-            for cue in cues
-        ),
-        "",
+def ass_fonts(track: Track) -> dict[Typeface, Subset]:
+    """The subsets, with the letters of hidden text too, since it takes up room."""
+    hidden = [
+        cue._replace(lines=[[Run("".join(filter(cue.face.draws, mark.value)), "", cue.face)]])
+        for cue in track.drawn
+        for mark in cue.cue.markup
+        if mark.kind == "hidden"
     ]
+    return subsets([*track.drawn, *hidden])
+
+
+def ass_bytes(track: Track, fonts: Fonts, *, embed: bool) -> bytes:
+    kept = header_of(track.cues).format == "ass"
+    script, events = (_in_source if kept else _in_new_script)(track, fonts)
+    credits = [f"; {each.family} is a subset of {credit(face)}" for face, each in fonts.items()]
+    script.info = [_MADE_BY, *credits, *(line for line in script.info if line != _MADE_BY)]
+    if embed and fonts:
+        headings = [line.strip().lower() for line in script.others]
+        if "[fonts]" not in headings:
+            script.others.append("[Fonts]")
+        at = [*headings, "[fonts]"].index("[fonts]") + 1
+        script.others[at:at] = _attachments(fonts)
+    lines = [*script.lines(), "", "[Events]", f"Format: {EVENT_FIELDS}", *events, ""]
     return "\n".join(lines).encode()
 
 
-def _style(name: str, family: str, look: Look) -> str:
-    fill, outline = _colour(look.fill_rgb), _colour(look.outline_rgb)
-    shadow = _colour(look.outline_rgb, SHADOW_OPACITY)
-    size = look.pixels
-    return (
-        f"Style: {name},{family},{size * LINE:.2f},{fill},{fill},{outline},{shadow},"
-        f"0,0,0,0,100,100,0,0,1,{size * OUTLINE:.2f},{size * SHADOW:.2f},"
-        f"{_ALIGNMENT[look.position or 'bottom']},0,0,{look.edge:.0f},1"
-    )
+def _in_new_script(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
+    look, names = track.look, style_names(fonts)
+    width, height = look.dimensions
+    # Lines are measured to fit, so WrapStyle matters only on a video of another shape.
+    info = f"PlayResX: {width}", f"PlayResY: {height}", "WrapStyle: 0", "Kerning: yes"
+    script = Script([*info, "ScaledBorderAndShadow: yes", "YCbCr Matrix: None"])
+    base = _style(look)
+    if any(has_right_to_left(cue.cue.text) for cue in track.drawn):
+        base["encoding"] = _ANY_DIRECTION
+    script.styles = {
+        name: base | {"name": name, "fontname": fonts[face].family} for face, name in names.items()
+    } or {"Default": base}
+    events = []
+    for cue, spot in zip(track.drawn, stacked(track.drawn, look), strict=True):
+        fields = {"style": names[cue.face], **_placing(cue, spot, look)}
+        text = _text(
+            cue, fields.get("tags", ""), script.styles[names[cue.face]], script, fonts, look
+        )
+        events.append(_event(cue.cue, fields | {"text": text}))
+    return script, events
 
 
-def _colour(colour: Colour, opacity: float = 1.0) -> str:
-    red, green, blue = colour
-    return f"&H{round(255 * (1 - opacity)):02X}{blue:02X}{green:02X}{red:02X}"
+def _style(look: Look) -> Fields:
+    fill, size = style_colour(look.fill_rgb), look.pixels
+    style = USUAL_STYLE | {
+        "fontsize": f"{size * LINE:.2f}",
+        "primarycolour": fill,
+        "secondarycolour": fill,
+        "outlinecolour": style_colour(look.outline_rgb),
+        "backcolour": style_colour(look.outline_rgb, SHADOW_OPACITY),
+        "outline": f"{size * OUTLINE:.2f}",
+        "shadow": f"{size * SHADOW:.2f}",
+        "alignment": str(_ALIGNMENT[look.position or "bottom"]),
+        "marginl": "0",
+        "marginr": "0",
+        "marginv": f"{look.edge:.0f}",
+    }
+    return style | _box(look, size)
+
+
+def _box(look: Look, size: float) -> Fields:
+    """One box around the whole cue, in which the shadow's depth is the padding."""
+    back = style_colour(look.outline_rgb, BOX_OPACITY)
+    box = {"borderstyle": "4", "backcolour": back, "shadow": f"{size * BOX_PADDING:.2f}"}
+    return box if look.box else {}
+
+
+def _placing(cue: SetCue, spot: Spot, look: Look) -> Fields:
+    position = look.position_of(cue.cue)
+    if cue.cue.place or (spot.moved and position == "middle"):
+        return {"tags": rf"\an{7 + spot.column}\pos({spot.x:.0f},{spot.top:.0f})"}
+    fields = {} if position == (look.position or "bottom") else {"tags": r"\an8"}
+    if spot.moved:
+        below = look.dimensions[1] - spot.top - cue.height(look)
+        margin = max(1, round(spot.top if position == "top" else below))
+        # Players move cues of one layer apart when their outlines touch, the later one upwards.
+        layer = max(1, round(abs(margin - look.edge) / (look.pixels * LINE)))
+        fields |= {"marginv": str(margin), "layer": str(layer)}
+    return fields
+
+
+def _in_source(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
+    """The source's script, with its events in their order. Only dialogue is written anew."""
+    look, script = track.look, Script(header_of(track.cues).lines)
+    used = Counter(cue.cue.source[0].get("style", "") for cue in track.drawn if cue.cue.source)
+    main = used.most_common(1)[0][0] if used else "Default"
+    styles = {name: _adjusted(script, name, main, look) for name in {main} | _names(track)}
+    script.styles |= {
+        style["name"]: style
+        for _, style in sorted(styles.items())
+        if style["name"] not in script.styles
+    }
+    events = [
+        (number(fields.get("line", "")), _event(cue, fields))
+        for cue in track.cues
+        for fields in cue.source
+        if not cue.is_dialogue and "text" in fields
+    ]
+    line = 0.0
+    for cue in track.drawn:
+        for fields in cue.cue.source or [{"style": main}]:
+            name, tags = fields.get("style", ""), fields.get("tags", "")
+            style = styles[name]
+            if cue.cue.top and not re.search(r"\\(an?\d|pos)", tags) and style["alignment"] < "7":
+                tags = rf"\an8{tags}"
+            name = name if style is script.style(name) else style["name"]
+            text = _text(cue, tags, style, script, fonts, look)
+            line = number(fields.get("line", "")) or line
+            events.append((line, _event(cue.cue, fields | {"style": name, "text": text})))
+    return script, [event for _, event in sorted(events, key=lambda pair: pair[0])]
+
+
+def _names(track: Track) -> set[str]:
+    return {fields.get("style", "") for cue in track.drawn for fields in cue.cue.source}
+
+
+def _adjusted(script: Script, name: str, main: str, look: Look) -> Fields:
+    """A style of dialogue, or a copy if the look asks for changes, since signs may share it."""
+    style, unit = script.style(name), script.resolution()[1] / look.dimensions[1]
+    zoom = look.pixels * unit * LINE / (number(script.style(main)["fontsize"]) or 1)
+    changes = _box(look, look.pixels * unit)
+    if abs(zoom - 1) > 0.01:
+        changes["fontsize"] = f"{number(style['fontsize']) * zoom:.2f}"
+    if look.outline:
+        changes["outlinecolour"] = style_colour(look.outline_rgb)
+    if look.position and style["alignment"] == "2":
+        changes["alignment"] = str(_ALIGNMENT[look.position])
+    if look.margin is not None:
+        changes["marginv"] = f"{look.edge * unit:.0f}"
+    if style | changes == style:
+        return style
+    name = f"{style['name']} captions"
+    while name in script.styles:
+        name += "+"
+    return style | changes | {"name": name}
+
+
+def _event(cue: Cue, fields: Fields) -> str:
+    fields = {"name": (cue.speaker or "").replace(",", ";"), "event": "Dialogue"} | fields
+    margins = (fields.get(name, "0") for name in ("marginl", "marginr", "marginv"))
+    values = [fields.get("layer", "0"), _clock(cue.start), _clock(cue.end)]
+    values += [fields.get("style", ""), fields["name"], *margins, fields.get("effect", "")]
+    return f"{fields['event']}: {','.join(values)},{fields['text']}".replace("\n", r"\N")
 
 
 def _clock(seconds: float) -> str:
@@ -193,26 +222,82 @@ def _clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{hundredths // 100:02}.{hundredths % 100:02}"
 
 
-def _text(cue: SetCue, fonts: Mapping[Typeface, Subset], look: Look) -> str:
-    tags = "" if look.position_of(cue.cue) == (look.position or "bottom") else r"\an8"
+def _text(cue: SetCue, lead: str, style: Fields, script: Script, fonts: Fonts, look: Look) -> str:
+    pen = _Pen(style, script, has_right_to_left(cue.cue.text))
+    pen.add(lead)
     if cue.zoom < 1:
-        size = look.pixels * cue.zoom
-        tags += rf"\fs{size * LINE:.2f}\bord{size * OUTLINE:.2f}"
-    styles, face, lines = "", cue.face, []
-    for line in cue.lines:
-        text = ""
-        for run in line:
-            tags += "".join(
-                rf"\{style}{int(style in run.styles)}"
-                for style in STYLES
-                if (style in run.styles) != (style in styles)
-            )
-            if run.face is not face:
-                tags += rf"\fn{fonts[run.face].family}"
-            text += (f"{{{tags}}}" if tags else "") + _escape(run.text)
-            tags, styles, face = "", run.styles, run.face
-        lines.append(text)
-    return r"\N".join(lines)
+        size, outline = (number(style[name]) * cue.zoom for name in ("fontsize", "outline"))
+        pen.add(rf"\fs{size:.2f}\bord{outline:.2f}")
+    letters = squeeze("".join(cue.cue.lines))
+    between = [(locate(m, letters).start, m) for m in cue.cue.markup if m.kind not in KINDS]
+    words = onsets(cue.cue) if look.highlight else []
+    times = [round((word.time - cue.cue.start) * 1000) for word in words]
+    spoken = dict(enumerate(pairwise([*times, None])))
+
+    def put_between(letter: int) -> None:
+        for mark in (mark for at, mark in between if at == letter):
+            pen.add(mark.value) if mark.kind == "tags" else pen.write(mark.value)
+
+    lines = pieces_of(cue, words, cuts=[at for at, _ in between])
+    for at, (line, plain) in enumerate(zip(lines, cue.cue.lines, strict=True)):
+        pen.parts.append((r"\N" if at else "") + direction_mark(plain))
+        for text, marks, face in line:
+            colour = colour_tag(colour_of(marks, look))
+            wanted = {name: rf"\{name}{int(name in marks)}" for name in "ibu"}
+            wanted |= {"s": rf"\s{int('strike' in marks)}", "fn": rf"\fn{fonts[face].family}"}
+            if "cut" in marks:
+                pen.set({"fn": wanted["fn"]})
+                put_between(int(marks["cut"]))
+            if "word" in marks:
+                colour = _lit(colour, colour_tag(look.highlight_rgb), *spoken[int(marks["word"])])
+            pen.set(wanted | ({"c": colour} if text.strip() or not words else {}))
+            pen.write(_escape(text))
+    put_between(len(letters))
+    pen.write("")
+    return "".join(pen.parts)
+
+
+def _lit(plain: str, lit: str, start: int | None, end: int | None) -> str:
+    """Tags that light a word between two times, so that a cue stays one event."""
+    changes = [(max(start or 0, 0), lit), (end, plain)]
+    # An end time of 0 would mean the end of the cue, so the first word changes before it starts.
+    return plain + "".join(
+        rf"\t({time - 1 if time else -2},{time or -1},1,{colour})"
+        for time, colour in changes
+        if time is not None
+    )
+
+
+class _Pen:
+    """Writes an event's text, with only the tags that change something."""
+
+    def __init__(self, style: Fields, script: Script, right_to_left: bool) -> None:
+        self.parts: list[str] = []
+        self._style, self._script, self._tags = style, script, ""
+        self._always = {"fe": rf"\fe{_ANY_DIRECTION}"} if right_to_left else {}
+        self._reset(style)
+
+    def _reset(self, style: Fields) -> None:
+        on = {name: name != "b" and style[field] != "0" for name, field in SWITCHES.items()}
+        self._state = {name: rf"\{name}{int(value)}" for name, value in on.items()}
+        self._state["c"] = colour_tag(rgb_of(packed_colour(style["primarycolour"])))
+        self._state |= {"fn": rf"\fn{style['fontname']}", "fe": rf"\fe{style['encoding']}"}
+
+    def add(self, tags: str) -> None:
+        self._tags += tags
+        for name, value, _ in tags_of(tags) if "\\r" in tags else ():
+            if name == "r":
+                self._reset(self._script.styles.get(value, self._style))
+
+    def set(self, wanted: Fields) -> None:
+        for name, tag in (wanted | self._always).items():
+            if self._state[name] != tag:
+                self._tags += tag
+                self._state[name] = tag
+
+    def write(self, text: str) -> None:
+        self.parts.append((f"{{{self._tags}}}" if self._tags else "") + text)
+        self._tags = ""
 
 
 def _escape(text: str) -> str:
@@ -220,11 +305,9 @@ def _escape(text: str) -> str:
     return text.replace("\\", f"\\{WORD_JOINER}").replace("{", r"\{").replace("}", r"\}")
 
 
-def _fonts_section(fonts: Mapping[Typeface, Subset]) -> Iterator[str]:
-    yield "[Fonts]"
+def _attachments(fonts: Fonts) -> Iterator[str]:
     for subset in fonts.values():
         yield f"fontname: {subset.family}_0{subset.suffix}"
         # Base64 in another alphabet, without padding.
         packed = base64.b64encode(subset.data).rstrip(b"=").translate(_TO_ASS_ALPHABET).decode()
         yield from (packed[at : at + 80] for at in range(0, len(packed), 80))
-        yield ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fontsearch.captions.cue import Cue
+from fontsearch.captions.cue import Cue, Header
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import Media
 from fontsearch.captions.typesetting.layout import SetCue
@@ -35,6 +35,11 @@ class Format:
     draws = True  # It lays text out in a frame, so every cue needs a font.
     carries_fonts = False  # It hands font files on, which their licences must allow.
     needs_ffmpeg = False
+    native = "ass"  # The format whose styles, signs and comments it takes over as they are.
+    lacks: tuple[str, ...] = ("class", "lang", "ruby")  # Of the names in `losses`.
+
+    def keeps(self, header: Header) -> bool:
+        return header.format == self.native
 
     def recognises(self, text: str, suffix: str) -> bool:
         """Whether a file is in this format. `text` starts at its first visible character."""

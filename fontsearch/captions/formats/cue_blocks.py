@@ -53,6 +53,7 @@ class Block(NamedTuple):
     end: float
     settings: str
     text: str
+    label: str
 
 
 def seconds(hours: str | None, minutes: str, whole: str, fraction: str | None) -> float:
@@ -86,6 +87,8 @@ class Splitter:
         self._name, self._reporter, self._webvtt = name, reporter, webvtt
         self._lines = text.split("\n")
         self._bare = [_bare(line) for line in self._lines]
+        self.asides: list[tuple[int, str]] = []
+        """The line and text of WebVTT's header, notes, styles and regions, as they are passed."""
 
     def blocks(self) -> Iterator[Block]:
         timings = {
@@ -117,7 +120,8 @@ class Splitter:
                 if self._webvtt and not kept and any(":" not in word for word in known.split()):
                     self._refuse(at, label, "has text among its settings")
                 text = "\n".join([words, *(self._lines[row] for row in kept)])
-                yield Block(at + 1, seconds(*times[:4]), seconds(*times[4:]), known, text)
+                name = "" if label is None else self._bare[label]
+                yield Block(at + 1, seconds(*times[:4]), seconds(*times[4:]), known, text, name)
             label = next_label
 
     def _number(self, row: int | None) -> int | None:
@@ -169,6 +173,7 @@ class Splitter:
             spaced = position == 0 and len(block) == 1 and not self._webvtt
             attached = at >= 0 and (gapless or spaced)
             if self._webvtt and not attached and self._is_aside(block, header=at < 0):
+                self.asides.append((block[0] + 1, "\n".join(self._bare[row] for row in block)))
                 continue
             self._refuse_broken(block, attached, due, next_number)
             if at < 0 or (self._webvtt and kept):

@@ -9,7 +9,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from fontsearch.captions.cue import NO_HEADER, Cue, Header, Origin, checked, header_of, with_events
+from fontsearch.captions.cue import (
+    NO_HEADER,
+    Cue,
+    Header,
+    Origin,
+    checked,
+    header_of,
+    unfolded,
+    with_events,
+)
 from fontsearch.captions.formats.base import Files, Format, Track
 from fontsearch.captions.look import Look
 from fontsearch.errors import FontsearchError
@@ -40,7 +49,10 @@ class _File(msgspec.Struct):
 
 class CueJson(Format):
     name, suffix, input_suffixes = "fontsearch JSON", ".json", (".json",)
-    draws = False
+    draws, lacks = False, ()
+
+    def keeps(self, header: Header) -> bool:
+        return True
 
     def recognises(self, text: str, suffix: str) -> bool:
         return suffix == self.suffix or bool(re.match(r'\{\s*"', text))
@@ -136,7 +148,7 @@ def _headless(value: Any) -> Any:
 
 
 def source_of(cues: Sequence[Cue]) -> Source | None:
-    header, events = header_of(cues), [fields(cue) for cue in cues if not cue.is_dialogue]
+    header, events = header_of(cues), [fields(cue) for cue in unfolded(cues) if not cue.is_dialogue]
     return Source(header.format, header.lines, events) if header.format or events else None
 
 

@@ -1,20 +1,42 @@
 """Draw each cue on a transparent frame: the paper's subtitle images."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import BytesIO
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageChops, ImageDraw
+from PIL.features import check
 from PIL.ImageFont import FreeTypeFont, Layout
 
+from fontsearch.captions.cue import with_events
 from fontsearch.captions.formats.base import Files, Format, Track
 from fontsearch.captions.formats.cue_json import json_bytes
-from fontsearch.captions.look import ASCENT, LINE, OUTLINE, SHADOW, SHADOW_OPACITY, Look
-from fontsearch.captions.typesetting.layout import Run, SetCue, stacked
+from fontsearch.captions.formats.direction import (
+    first_direction,
+    has_right_to_left,
+    runs_right_to_left,
+)
+from fontsearch.captions.formats.pieces import Piece, colour_of, pieces_of
+from fontsearch.captions.formats.stacking import Spot, stacked
+from fontsearch.captions.look import (
+    ASCENT,
+    BOX_OPACITY,
+    BOX_PADDING,
+    LINE,
+    OUTLINE,
+    SHADOW,
+    SHADOW_OPACITY,
+    Look,
+)
+from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
+from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.opening import open_font
 
+_RULES = {"u": 1 / 8, "strike": -0.3}
 _SLANT = 0.2
 _EMBOLDEN = 0.008
 _TIMING_LIST = "timing.json"
@@ -24,14 +46,21 @@ _LISTED_IMAGE = re.compile(r'"image":\s*"(\d{4,}\.png)"')
 
 class PngFolder(Format):
     name, suffix = "a folder of PNGs", ""
+    native, lacks = "png", (*Format.lacks, "highlight")
 
     def files(self, track: Track) -> Files:
+        if any(has_right_to_left(cue.cue.text) for cue in track.drawn) and not check("raqm"):
+            raise FontsearchError(
+                f"{track.path}: right-to-left text needs FriBiDi, which Pillow cannot find; "
+                "install it (libfribidi0, or fribidi in Homebrew), or write ASS or video"
+            )
         names = _image_names(len(track.drawn))
         images = {id(cue.cue): name for cue, name in zip(track.drawn, names, strict=True)}
-        yield track.path / _TIMING_LIST, json_bytes(track.cues, images, track.look)
+        listed = with_events([cue.cue for cue in track.drawn], track.cues)
+        yield track.path / _TIMING_LIST, json_bytes(listed, images, track.look)
         painter, progress = Painter(track.look), track.reporter.stage("Drawing")
-        for at, cue in enumerate(stacked(track.drawn, track.look)):
-            yield track.path / names[at], painter.png(cue)
+        for at, spot in enumerate(stacked(track.drawn, track.look)):
+            yield track.path / names[at], painter.png(track.drawn[at], spot)
             progress(at + 1, len(names))
 
     def companions(self, path: Path, most_cues: int) -> list[Path]:
@@ -59,57 +88,92 @@ class Painter:
     def _open(face: Typeface, size: float) -> FreeTypeFont:
         return open_font(face.path, face.file, max(1.0, size * face.scale))
 
-    def png(self, cue: SetCue) -> bytes:
+    def png(self, cue: SetCue, spot: Spot) -> bytes:
         look = self._look
         size = look.pixels * cue.zoom
         # Only the band that holds the text is drawn on, with a line to spare for tall letters.
-        top = round(cue.top(look) - size)
+        top = round(spot.top - size)
         band = look.dimensions[0], round(size * (len(cue.lines) * LINE + 2))
-        fill, outline = Image.new("L", band), Image.new("L", band)
-        for number, line in enumerate(cue.lines):
-            widths = [self._width(run, size) for run in line]
-            x = (band[0] - sum(widths)) / 2
-            baseline = cue.top(look) - top + size * (ASCENT + number * LINE)
-            for run, width in zip(line, widths, strict=True):
-                fill = ImageChops.lighter(fill, self._ink(run, band, x, baseline, size, 0))
-                outline = ImageChops.lighter(
-                    outline, self._ink(run, band, x, baseline, size, OUTLINE)
-                )
+        text, outline = Image.new("RGB", band, look.outline_rgb), Image.new("L", band)
+        widest = 0.0
+        for number, line in enumerate(map(_left_to_right, pieces_of(cue), cue.cue.lines)):
+            widths = [self._width(piece, size) for piece in line]
+            x, widest = spot.left(sum(widths)), max(widest, sum(widths))
+            baseline = spot.top - top + size * (ASCENT + number * LINE)
+            for piece, width in zip(line, widths, strict=True):
+                ink = partial(self._ink, piece, band, x, baseline, size)
+                text.paste(colour_of(piece.marks, look), mask=ink(0))
+                outline = ImageChops.lighter(outline, ink(OUTLINE))
                 x += width
-        drop = round(size * SHADOW)
-        shadow = ImageChops.offset(outline, drop, drop).point(lambda level: level * SHADOW_OPACITY)
-        text = Image.new("RGB", band, look.outline_rgb)
-        text.paste(look.fill_rgb, mask=fill)
-        text.putalpha(ImageChops.screen(outline, shadow))
+        if look.box:
+            behind, pad = Image.new("L", band), look.pixels * (BOX_PADDING + OUTLINE)
+            left, upper = spot.left(widest) - pad, spot.top - top - pad
+            box = left, upper, left + widest + 2 * pad, upper + cue.height(look) + 2 * pad
+            ImageDraw.Draw(behind).rectangle(box, round(255 * BOX_OPACITY))
+        else:
+            drop = round(size * SHADOW)
+            behind = ImageChops.offset(outline, drop, drop).point(lambda v: v * SHADOW_OPACITY)
+        text.putalpha(ImageChops.screen(outline, behind))
         frame = Image.new("RGBA", look.dimensions, (*look.outline_rgb, 0))
         frame.paste(text, (0, top))
         saved = BytesIO()
         frame.save(saved, "PNG", compress_level=2)
         return saved.getvalue()
 
-    def _width(self, run: Run, size: float) -> float:
-        font = self._font(run.face, size)
-        return font.getlength(run.text, features=_features(font, run))
+    def _width(self, piece: Piece, size: float) -> float:
+        font = self._font(piece.face, size)
+        return font.getlength(piece.text, **_shaping(font, piece))
 
     def _ink(
-        self, run: Run, band: tuple[int, int], x: float, baseline: float, size: float, grow: float
+        self,
+        piece: Piece,
+        band: tuple[int, int],
+        x: float,
+        baseline: float,
+        size: float,
+        grow: float,
     ) -> Image.Image:
-        font = self._font(run.face, size)
-        stroke = size * (grow + run.face.growth + _EMBOLDEN * ("b" in run.styles))
+        font, marks = self._font(piece.face, size), piece.marks
+        stroke = size * (grow + piece.face.growth + _EMBOLDEN * ("b" in marks))
         ink = Image.new("L", band)
-        pen = ImageDraw.Draw(ink)
-        features = _features(font, run)
-        pen.text((x, baseline), run.text, 255, font, "ls", features=features, stroke_width=stroke)
-        if "u" in run.styles:
-            left, right = x - stroke, x + self._width(run, size) + stroke
-            under = baseline + size / 8
-            pen.rectangle((left, under - stroke, right, under + size / 20 + stroke), 255)
-        if "i" not in run.styles:
+        pen, shaping = ImageDraw.Draw(ink), _shaping(font, piece)
+        pen.text((x, baseline), piece.text, 255, font, "ls", stroke_width=stroke, **shaping)
+        for rule in (baseline + size * drop for name, drop in _RULES.items() if name in marks):
+            left, right = x - stroke, x + self._width(piece, size) + stroke
+            pen.rectangle((left, rule - stroke, right, rule + size / 20 + stroke), 255)
+        if "i" not in marks:
             return ink
         shear = (1, _SLANT, -_SLANT * baseline, 0, 1, 0)
         return ink.transform(band, Image.Transform.AFFINE, shear, Image.Resampling.BICUBIC)
 
 
-def _features(font: FreeTypeFont, run: Run) -> list[str] | None:
-    shaped = font.layout_engine == Layout.RAQM
-    return [f"-{tag}" for tag in unwanted_features(run.text)] if shaped else None
+def _left_to_right(line: list[Piece], plain: str) -> list[Piece]:
+    """The pieces as they lie on screen, each marked with the direction to shape it in."""
+    if not has_right_to_left(plain):
+        return line
+    base = runs_right_to_left(plain)
+    # A piece runs against the line if all its letters do, or has none and is between two such.
+    letters = [{first_direction(char) for char in piece.text} - {None} for piece in line]
+    against = [
+        found == {not base}
+        or (
+            not found
+            and 0 < at < len(line) - 1
+            and letters[at - 1] == letters[at + 1] == {not base}
+        )
+        for at, found in enumerate(letters)
+    ]
+    ordered: list[Piece] = []
+    for turned, group in groupby(zip(against, line, strict=True), key=lambda pair: pair[0]):
+        pieces = [piece for _, piece in group]
+        ordered += reversed(pieces) if turned else pieces
+    direction = {"direction": "rtl" if base else "ltr"}
+    ordered = [piece._replace(marks={**piece.marks, **direction}) for piece in ordered]
+    return ordered[::-1] if base else ordered
+
+
+def _shaping(font: FreeTypeFont, piece: Piece) -> dict[str, Any]:
+    if font.layout_engine != Layout.RAQM:
+        return {}
+    features = [f"-{tag}" for tag in unwanted_features(piece.text)]
+    return {"features": features, "direction": piece.marks.get("direction")}

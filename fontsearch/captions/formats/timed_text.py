@@ -1,4 +1,4 @@
-"""Read SRT and WebVTT, which share their shape: a timing line, then text with HTML-like tags.
+"""The text of SRT and WebVTT cues, which share their shape: words among HTML-like tags.
 
 pysubs2 is not used: it lets WebVTT notes into the text, drops typed `{braces}`, and passes over a
 broken cue in silence.
@@ -8,67 +8,104 @@ import html
 import re
 from collections.abc import Iterator
 from html.entities import html5
+from typing import NamedTuple
 
-from fontsearch.captions.cue import WORD_JOINER, Cue, checked, cue_from_pieces
-from fontsearch.captions.formats.cue_blocks import Splitter
-from fontsearch.captions.markup import STYLES
-from fontsearch.progress import Reporter
-
-_WEBVTT_LINE = re.compile(r"\sline:(\d+(?:\.\d+)?)(%?)")
+from fontsearch.captions.cue import WORD_JOINER
+from fontsearch.captions.formats.ass_script import packed_colour, rgb_of, tags_of
+from fontsearch.captions.look import code, is_colour, spelt
+from fontsearch.captions.markup import STYLES, Marks
 
 # SRT has no escapes, so only tags that players know count as tags: "<3" and "a < b" are text.
 _SRT_TAG = re.compile(
-    r"<(/?)(i|b|u|s|em|strong|br|ruby|rt|c)(?:\.[\w.-]+| ?/)?>"
-    r"|<(/?)(?:font|span|v)(?: [^<>\n]*)?>|\{\\[a-z0-9][^{}\n]*\}|\{(/?)([ibu])\}",
+    r"</?(?:i|b|u|s|em|strong|br|ruby|rt|c)(?:\.[\w.-]+| ?/)?>"
+    r"|</?(?:font|span|v)(?: [^<>\n]*)?>|\{\\[a-z0-9][^{}\n]*\}|\{/?[ibu]\}",
     re.IGNORECASE,
 )
-_WEBVTT_TAG = re.compile(r"<(/?)([a-z]+|\d+:[\d:.]+|(?<=/))(?:[\s./][^<>]*)?>", re.IGNORECASE)
+_WEBVTT_TAG = re.compile(r"</?(?:[a-z]+|\d+:[\d:.]+|(?<=/))(?:[\s./][^<>]*)?>", re.IGNORECASE)
+_PARTS = re.compile(r".(/?)(\d[\d:.]*|[a-zA-Z]*)((?:\.[^\s.]*)*)(.*).", re.DOTALL)
 _SRT_ENTITY = re.compile(r"&(#\d{1,7};|#x[0-9a-fA-F]{1,6};|[a-zA-Z0-9]+;)")
-_SRT_TOP = re.compile(r"\{(?=\\)[^{}]*\\an[789]")
-_SAME_AS = {"em": "i", "strong": "b"}
+_COLOUR = re.compile(r"""(?<![\w-])color\s*[=:]\s*["']?\s*(rgba?\([\d\s,.]*\)|#?\w+)""", re.I)
+_SAME_AS = {"em": "i", "strong": "b", "s": "strike"}
+_DEEPEST = 32
 
 
-def read_timed_text(text: str, name: str, reporter: Reporter, *, webvtt: bool) -> list[Cue]:
-    cues: list[Cue] = []
-    for block in Splitter(text, name, reporter, webvtt=webvtt).blocks():
-        top = _is_high(block.settings) if webvtt else bool(_SRT_TOP.search(block.text))
-        pieces = [(text, dict.fromkeys(each, "")) for text, each in _spans(block.text, webvtt)]
-        cue = cue_from_pieces(block.start, block.end, pieces)
-        cue.top = top
-        cues.append(checked(cue, f"{name}: cue {len(cues) + 1} on line {block.line}"))
-    return cues
+class _Element(NamedTuple):
+    name: str
+    marks: dict[str, str]
 
 
-def _is_high(settings: str) -> bool:
-    line = _WEBVTT_LINE.search(settings)
-    return line is not None and float(line[1]) < (35 if line[2] else 6)
-
-
-def _spans(body: str, webvtt: bool) -> Iterator[tuple[str, str]]:
+def marked_text(body: str, *, webvtt: bool) -> list[tuple[str, Marks]]:
+    """A cue's text in pieces. Their marks may also name a "voice", and the last "time" before."""
     unescape = html.unescape if webvtt else _unescape_srt
-    inside: set[str] = set()
-    at = 0
+    pieces: list[tuple[str, dict[str, str]]] = []
+    inside: list[_Element] = []
+    time: dict[str, str] = {}
+    at = base = 0
     for tag in [*(_WEBVTT_TAG if webvtt else _SRT_TAG).finditer(body), None]:
-        # A ruby reading would repeat its word if it were set in the line.
-        if "rt" not in inside:
-            text = body[at : tag.start() if tag else None]
-            yield unescape(text), "".join(style for style in STYLES if style in inside)
+        text = unescape(body[at : tag.start() if tag else None])
+        if any(element.name == "rt" for element in inside):
+            for _, marks in pieces[base:]:
+                marks["ruby"] = marks.get("ruby", "") + text
+        elif text:
+            pieces.append((text, _merged(inside) | time))
         if tag is None:
-            return
+            break
         at = tag.end()
-        for kind, opens in _switches(tag):
-            (inside.add if opens else inside.discard)(kind)
-            if kind == "ruby":
-                inside.discard("rt")
-            elif kind == "br":
-                yield "\n", ""
+        for name, marks_or_end in _switches(tag[0]):
+            if name[:1].isdigit():
+                time = {"time": name}
+            elif name == "br":
+                pieces.append(("\n", {}))
+            elif marks_or_end is not None:
+                # A new voice ends the last one, whose end tag may be left out.
+                inside = [each for each in inside[-_DEEPEST:] if not name == each.name == "v"]
+                inside.append(_Element(name, marks_or_end))
+            else:
+                inside = _closed(inside, name)
+            if name == "ruby" or (name == "rt" and marks_or_end is None):
+                inside, base = _closed(inside, "rt"), len(pieces)
+    return list(pieces)
 
 
-def _switches(tag: re.Match[str]) -> list[tuple[str, bool]]:
-    if tag[0].startswith("{\\"):
-        return [(kind, on == "1") for kind, on in re.findall(r"\\([ibu])([01])", tag[0])]
-    kind = (tag[2] or tag.groups()[-1] or "").lower()
-    return [(_SAME_AS.get(kind, kind), tag[0][1] != "/")]
+def _merged(inside: list[_Element]) -> dict[str, str]:
+    marks = {key: value for element in inside for key, value in element.marks.items()}
+    classes = [element.marks["class"] for element in inside if "class" in element.marks]
+    return marks | ({"class": ".".join(classes)} if classes else {})
+
+
+def _closed(inside: list[_Element], name: str) -> list[_Element]:
+    """Only the innermost ends, but a style that was switched on twice is off at once."""
+    found = [at for at, element in enumerate(inside) if element.name == name]
+    ended = found if name in (*STYLES, "override") else found[-1:]
+    return [element for at, element in enumerate(inside) if at not in ended]
+
+
+def _switches(tag: str) -> Iterator[tuple[str, dict[str, str] | None]]:
+    """The elements that a tag starts, with their marks, and those that it ends, with None."""
+    if tag.startswith("{\\"):
+        for name, value, _ in tags_of(tag[1:-1]):
+            if name in STYLES:
+                yield name, {name: ""} if value == "1" else None
+            elif name in ("c", "1c"):
+                colour = code(rgb_of(packed_colour(value, in_tag=True)))
+                yield "override", {"colour": colour} if value else None
+    elif parts := _PARTS.fullmatch(tag):
+        ends, name, classes, note = parts.groups()
+        name = _SAME_AS.get(name.lower(), name.lower())
+        marks = {name: ""} if name in (*STYLES, "strike") else {}
+        if classes := ".".join(filter(None, classes.split("."))):
+            marks["class"] = classes
+        if name in ("v", "lang") and (note := " ".join(html.unescape(note).split())):
+            marks["voice" if name == "v" else name] = note
+        elif colour_given := colour_in(note):
+            marks["colour"] = colour_given
+        yield name, None if ends else marks
+
+
+def colour_in(text: str) -> str | None:
+    """The text colour that HTML attributes or CSS declarations give."""
+    found = [colour for colour in _COLOUR.findall(text) if is_colour(colour)]
+    return spelt(found[-1]) if found else None
 
 
 def _unescape_srt(text: str) -> str:
@@ -91,7 +128,7 @@ def shield_srt(text: str) -> str:
     return _SRT_ENTITY.sub(lambda e: e[0] if _unescape_srt(e[0]) == e[0] else split(e), text)
 
 
-def tagged(text: str, styles: str) -> str:
-    for style in reversed(styles):
+def tagged(text: str, marks: Marks) -> str:
+    for style in filter(marks.__contains__, reversed(STYLES)):
         text = f"<{style}>{text}</{style}>"
     return text

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from fontsearch.captions.formats.ass import ass_bytes
+from fontsearch.captions.formats.ass import ass_bytes, ass_fonts
 from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.media import (
     LackingError,
@@ -18,7 +18,6 @@ from fontsearch.captions.media import (
     source,
 )
 from fontsearch.captions.tonemap import HDR_TRANSFERS, colour_table
-from fontsearch.captions.typesetting.embedding import subsets
 from fontsearch.captions.watchdog import Watchdog, watchdog
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Progress, no_progress
@@ -77,10 +76,10 @@ class _Video(Format):
     def _run(
         self, track: Track, duration: float, output: list[str], progress: Progress, dog: Watchdog
     ) -> None:
-        fonts = subsets(track.drawn)
+        fonts = ass_fonts(track)
         files = {f"fonts/{subset.family}{subset.suffix}": subset.data for subset in fonts.values()}
         options = self.options(track, list(files), duration)
-        files[_SCRIPT] = ass_bytes(track.drawn, fonts, track.look, embed=False)
+        files[_SCRIPT] = ass_bytes(track, fonts, embed=False)
         files |= self.filter_files(track)
         folder = Path(tempfile.gettempdir(), f"fontsearch-{os.urandom(8).hex()}")
         dog.remove_later(folder)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fontsearch.captions.cue import Cue
+from fontsearch.captions.cue import Cue, folded
 from fontsearch.captions.formats import INPUT_NAMES, READABLE, SRT
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import LOGGED, Reporter
@@ -31,4 +31,4 @@ def parse_cues(
     found = next((each for each in READABLE if each.recognises(opening, suffix)), SRT)
     if (cues := found.read(text, name, reporter)) is None:
         raise FontsearchError(f"{name}: holds no timed cues; give an {INPUT_NAMES} file")
-    return sorted((cue for cue in cues if not cue.is_empty), key=lambda cue: cue.start)
+    return folded(sorted((cue for cue in cues if not cue.is_empty), key=lambda cue: cue.start))

@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from fontsearch.captions.cue import Cue, checked, clock, describe
+from fontsearch.captions.cue import Cue, checked, clock, describe, header_of, unfolded
 from fontsearch.captions.formats.base import Format, Track
+from fontsearch.captions.formats.losses import losses
+from fontsearch.captions.formats.stacking import readable
 from fontsearch.captions.look import Look
 from fontsearch.captions.media import has_ffmpeg, probe
 from fontsearch.captions.output.destination import Destination
@@ -79,22 +81,27 @@ def write_to(destination: Destination, track: Track, index: Index | None) -> Wri
             f"{len(track.cues)} cues start; check that the subtitles belong to it"
         )
     destination.write(track)
-    return Written(_uses(track.drawn), [])
+    return Written(_uses(track.drawn), losses(track.cues, track.look, destination.format))
 
 
 def typeset(track: Track, format: Format, index: Index | None) -> Track:
     """The track with its cues checked, and laid out as far as the format needs."""
     cues = [checked(cue, describe(cue, at)) for at, cue in enumerate(track.cues)]
-    cues, drawn = [cue for cue in cues if not cue.is_empty], []
+    cues, drawn = unfolded([cue for cue in cues if not cue.is_empty]), []
     track = track._replace(look=track.look.for_cues(cues))
     if format.styled:
         pool = FontPool(index or Index.open(), embeddable=format.carries_fonts)
-        wanted = (
-            (at, cue)
-            for at, cue in enumerate(cues)
-            if cue.is_dialogue and (cue.font or format.draws)
-        )
-        drawn = [set_cue(cue, pool.required(cue, at), pool, track.look) for at, cue in wanted]
+        spoken = ((at, cue) for at, cue in enumerate(cues) if cue.is_dialogue)
+        faces = {id(c): pool.required(c, at) for at, c in spoken if c.font or format.draws}
+        # Signs and songs that cannot pass through are shown as text, in the commonest font.
+        passing = format.keeps(header_of(cues))
+        shown = readable(cue for cue in cues if cue.is_dialogue or not (passing and cue.source))
+        common = next((face for face, _ in Counter(faces.values()).most_common(1)), None)
+        drawn = [
+            set_cue(cue, faces.get(id(cue)) or common or pool.fallback("a"), pool, track.look)
+            for cue in shown
+            if id(cue) in faces or format.draws
+        ]
         check_drawn(drawn, track.reporter, pictures=format.draws and not format.carries_fonts)
     return track._replace(cues=cues, drawn=drawn)
 

@@ -1,7 +1,6 @@
 """Measure a cue in its font, as every output draws it."""
 
 import re
-from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from fontsearch.captions.typesetting.pool import FontPool, wanted_texts
 from fontsearch.captions.typesetting.typeface import MOST_FOREIGN, Typeface
 from fontsearch.fontfiles.coverage import is_invisible
 from fontsearch.languages.scripts import CJK, compiled, without_emoji
-
-_MOST_AT_ONCE = 20
 
 
 class Run(NamedTuple):
@@ -28,16 +25,14 @@ class SetCue(NamedTuple):
     face: Typeface
     lines: list[list[Run]]
     zoom: float
-    shift: float = 0.0
-    """How far it is moved from the edge to clear cues that are on screen already, in pixels."""
 
     def height(self, look: Look) -> float:
         return look.pixels * self.zoom * len(self.lines) * LINE
 
     def top(self, look: Look) -> float:
         """How far down the frame the first line starts, in pixels."""
-        spare, edge = look.dimensions[1] - self.height(look), look.edge + self.shift
-        places = {"top": edge, "middle": spare / 2 + self.shift, "bottom": spare - edge}
+        spare, edge = look.dimensions[1] - self.height(look), look.edge
+        places = {"top": edge, "middle": spare / 2, "bottom": spare - edge}
         return min(max(places[look.position_of(self.cue)], 0), spare)
 
 
@@ -50,19 +45,6 @@ def set_cue(cue: Cue, face: Typeface, pool: FontPool, look: Look) -> SetCue:
     height = (look.dimensions[1] * 0.96 - look.edge) / look.pixels
     zoom = min(1.0, look.room / max(widest, 1e-9), height / (len(lines) * LINE))
     return SetCue(cue, face, lines, zoom)
-
-
-def stacked(cues: Sequence[SetCue], look: Look) -> Iterator[SetCue]:
-    """Cues that overlap in time, moved apart as a player would move them."""
-    shown: list[SetCue] = []
-    for cue in cues:
-        shown = [other for other in shown[-_MOST_AT_ONCE:] if other.cue.end > cue.cue.start]
-        shift = 0.0
-        for other in sorted(shown, key=lambda other: other.shift):
-            if other.cue.top == cue.cue.top and other.shift < shift + cue.height(look):
-                shift = max(shift, other.shift + other.height(look))
-        shown.append(cue._replace(shift=shift))
-        yield shown[-1]
 
 
 def _line_faces(cue: Cue, face: Typeface, pool: FontPool) -> list[Typeface]:
