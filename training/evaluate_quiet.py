@@ -2,7 +2,7 @@
 
 python -m training.evaluate_quiet DATA_FOLDER
 
-The target is 80% on the English lecture.
+The target is over 95% on the English lecture.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Score emotion from words, through `caption`.
 
-python -m training.emotion.evaluate DATA text|lecture
+python -m training.emotion.evaluate DATA text|tune|dialogue|languages|lecture
 """
 
 import argparse
@@ -15,8 +15,10 @@ import numpy as np
 
 from fontsearch.captions import Cue, caption
 from fontsearch.speech import EMOTIONS
+from fontsearch.speech.text_emotion import CONTEXT, in_english, text_probabilities
 from training.emotion import corpora
-from training.emotion.scores import Array, report
+from training.emotion.corpora import OTHER
+from training.emotion.scores import Array, fonts, report
 
 
 def cue_file(path: Path, texts: Sequence[str], edges: Array) -> Path:
@@ -41,7 +43,7 @@ def by_span(cues: list[Cue], edges: Array) -> Array:
 def text(data: Path, scratch: Path) -> None:
     sets = {
         "XED, held-out fifth": corpora.xed(data)[0],
-        "GoEmotions, held-out fifth": corpora.goemotions(data),
+        "GoEmotions, held-out fifth": [x for x in corpora.goemotions(data) if x.emotion != OTHER],
         "model-labelled English, held-out fifth": corpora.model_labelled("dialogue-en.tsv"),
     }
     sets = {
@@ -52,6 +54,36 @@ def text(data: Path, scratch: Path) -> None:
         edges = 5.0 * np.arange(len(lines) + 1)
         cues = caption(cue_file(scratch / "in.json", [line.text for line in lines], edges)).cues
         print(f"{name}:", report(by_span(cues, edges), [line.emotion for line in lines]))
+
+
+def dialogue(which: str, scratch: Path) -> None:
+    """Scenes in their natural mix, run together as one programme."""
+    lines = corpora.scenes(which)
+    texts, truth = [line.text for line in lines], [line.emotion for line in lines]
+    edges = 3.0 * np.arange(len(lines) + 1)
+    found = by_span(caption(cue_file(scratch / "in.json", texts, edges)).cues, edges)
+    print(f"{len(lines)} lines")
+    for threshold in (0.5, 0.6, 0.7, 0.8):
+        print(f"at {threshold}:", fonts(found, truth, threshold))
+    live = [
+        text_probabilities(texts[max(0, at - CONTEXT) : at + 1])[-1] for at in range(len(texts))
+    ]
+    print("with earlier cues only:", fonts(np.array(live), truth))
+
+
+def languages() -> None:
+    english = [line.text for line in corpora.spoken(corpora.scenes("tune"))]
+    files = corpora.other_languages().values()
+    lines = [line for file in files for line in file]
+    read = {
+        "other languages, each in its own file": [x for file in files for x in in_english(file)],
+        "each line alone": [in_english([line])[0] for line in lines],
+        "each line amid English": [in_english([*english[:6], x, *english[6:12]])[6] for x in lines],
+        "English scenes": in_english(english),
+    }
+    for name, readings in read.items():
+        judged = sum(any(map(str.isalpha, reading.english)) for reading in readings)
+        print(f"{name}: {judged} of {len(readings)} lines are judged")
 
 
 def lecture(data: Path) -> None:
@@ -70,11 +102,15 @@ def lecture(data: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("what", choices=["text", "lecture"])
+    parser.add_argument("what", choices=["text", "tune", "dialogue", "languages", "lecture"])
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         if options.what == "text":
             text(options.data, Path(scratch))
+        elif options.what in ("tune", "dialogue"):
+            dialogue("tune" if options.what == "tune" else "test", Path(scratch))
+        elif options.what == "languages":
+            languages()
         else:
             lecture(options.data)
 

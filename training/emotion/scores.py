@@ -1,7 +1,7 @@
 """How emotion probabilities are scored. Every class counts the same, however rare."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,4 +38,30 @@ def report(probabilities: Array, truth: Sequence[int] | Array) -> str:
     return (
         f"mean recall {100 * weights @ right:.1f} ({each}); "
         f"mean confidence {100 * weights @ confidence:.0f}; {len(labels)} examples"
+    )
+
+
+class Fonts(NamedTuple):
+    """Percentages, for the lines whose emotion is sure enough to get its font."""
+
+    right: float
+    found: float
+    false_alarms: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.right:.1f}% of emotional fonts are right; {self.found:.1f}% of emotional lines "
+            f"get theirs; {self.false_alarms:.1f}% of neutral lines get one"
+        )
+
+
+def fonts(probabilities: Array, truth: Sequence[int] | Array, threshold: float = 0.6) -> Fonts:
+    """A font on a neutral line, or on a feeling that has no font, is wrong."""
+    labels, neutral = np.asarray(truth), EMOTIONS.index("neutral")
+    fired = probabilities[:, :neutral].max(axis=1) >= threshold
+    right = np.sum(fired & (probabilities.argmax(axis=1) == labels))
+    return Fonts(
+        100 * right / max(1, fired.sum()),
+        100 * right / max(1, np.sum(labels < neutral)),
+        100 * fired[labels == neutral].mean(),
     )

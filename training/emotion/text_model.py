@@ -8,12 +8,11 @@ import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoModel
 
-from fontsearch.speech import EMOTIONS
-from training.emotion.corpora import Line
-from training.emotion.scores import Array
+from fontsearch.speech.text_model import HEADS, marked
+from training.emotion.fitting import Classifier, predict
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
-LAYERS, VOCABULARY, LONGEST = 4, 15_500, 48
+LAYERS, NEURONS, VOCABULARY, LONGEST = 4, 768, 15_500, 48
 
 
 def make_tokenizer(tokens: list[str]) -> Tokenizer:
@@ -27,20 +26,20 @@ def make_tokenizer(tokens: list[str]) -> Tokenizer:
             normalizers.BertNormalizer(lowercase=True),
             normalizers.Replace(Regex("[’`]"), "'"),
             normalizers.Replace(Regex(r"\.{2,}"), "…"),
-            normalizers.Replace(Regex("[^a-z0-9'!?…]+"), " "),
+            normalizers.Replace(Regex(r"[^a-z0-9'!?…^~\[\]]+"), " "),
         ]
     )
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.BertProcessing(
-        ("[SEP]", ids["[SEP]"]), ("[CLS]", ids["[CLS]"])
+    tokenizer.post_processor = processors.TemplateProcessing(
+        "[CLS] $A", special_tokens=[("[CLS]", ids["[CLS]"])]
     )
     tokenizer.enable_truncation(LONGEST)
     return tokenizer
 
 
-def kept_tokens(tokens: list[str], lines: list[Line]) -> list[int]:
+def kept_tokens(tokens: list[str], texts: list[str]) -> list[int]:
     """The special tokens, those that spell any word, and those that the lines use most."""
-    encodings = make_tokenizer(tokens).encode_batch([line.text for line in lines])
+    encodings = make_tokenizer(tokens).encode_batch([marked(text) for text in texts])
     uses = Counter(number for encoding in encodings for number in encoding.ids)
     for number, token in enumerate(tokens):
         letters = token.removeprefix("##")
@@ -49,54 +48,54 @@ def kept_tokens(tokens: list[str], lines: list[Line]) -> list[int]:
     return sorted(sorted(range(len(tokens)), key=lambda number: -uses[number])[:VOCABULARY])
 
 
-class Classifier(torch.nn.Module):
-    def __init__(self, kept: list[int]) -> None:
-        super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            BASE,
-            num_hidden_layers=LAYERS,
-            add_pooling_layer=False,
-            attention_probs_dropout_prob=0.0,
-            attn_implementation="eager",
-        )
-        table = self.encoder.embeddings.word_embeddings.weight[kept].detach()
-        self.encoder.embeddings.word_embeddings = torch.nn.Embedding.from_pretrained(table)
-        positions = self.encoder.embeddings.position_embeddings.weight[:LONGEST].detach()
-        self.encoder.embeddings.position_embeddings = torch.nn.Embedding.from_pretrained(positions)
-        self.head = torch.nn.Linear(table.shape[1], len(EMOTIONS))
+def student(kept: list[int], sample: list[list[int]]) -> Classifier:
+    """The base model's first layers, with the kept tokens and the neurons that `sample` needs."""
+    encoder = AutoModel.from_pretrained(
+        BASE,
+        num_hidden_layers=LAYERS,
+        add_pooling_layer=False,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+        attn_implementation="eager",
+    )
+    tables = encoder.embeddings
+    for name, rows in (("word_embeddings", kept), ("position_embeddings", slice(LONGEST))):
+        table = getattr(tables, name).weight[rows].detach()
+        setattr(tables, name, torch.nn.Embedding.from_pretrained(table))
+    model = Classifier(encoder)
+    for layer in encoder.encoder.layer:
+        _prune(layer, model, sample)
+    return model
 
-    def forward(self, ids: torch.Tensor) -> Any:
-        mask = ids > 0
-        states = self.encoder(ids, attention_mask=mask).last_hidden_state
-        return self.head((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
+
+def _prune(layer: Any, model: Classifier, sample: list[list[int]]) -> None:
+    """Keep the feed-forward neurons whose output varies most. The others' mean joins the bias."""
+    seen: list[torch.Tensor] = []
+    with layer.intermediate.register_forward_hook(lambda *call: seen.append(call[2].flatten(0, 1))):
+        predict(model, sample)
+    outputs = torch.cat(seen).float()
+    up, down = layer.intermediate.dense, layer.output.dense
+    order = (outputs.std(0) * down.weight.norm(dim=0)).argsort(descending=True)
+    kept, dropped = order[:NEURONS], order[NEURONS:]
+    with torch.no_grad():
+        down.bias += down.weight[:, dropped] @ outputs.mean(0)[dropped]
+        up.weight, up.bias = torch.nn.Parameter(up.weight[kept]), torch.nn.Parameter(up.bias[kept])
+        down.weight = torch.nn.Parameter(down.weight[:, kept])
 
 
 class Shipped(torch.nn.Module):
-    """The calibrated classifier, for batches of one length, which need no mask."""
+    """The classifier for batches of one length, which need no mask."""
 
-    def __init__(self, classifier: Classifier, scale: float) -> None:
+    def __init__(self, classifier: Classifier) -> None:
         super().__init__()
-        self.classifier, self.scale = classifier, scale
+        self.classifier = classifier
 
     def forward(self, ids: torch.Tensor) -> Any:
         encoder = self.classifier.encoder
         states = encoder.embeddings(ids)
         for layer in encoder.encoder.layer:
             states = layer(states)
-        return self.scale * self.classifier.head(states.mean(1))
-
-
-def padded(tokenizer: Tokenizer, texts: list[str]) -> torch.Tensor:
-    rows = [torch.tensor(tokenizer.encode(text).ids) for text in texts]
-    return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
-
-
-def predict(model: Classifier, tokenizer: Tokenizer, lines: list[Line]) -> Array:
-    model.eval()
-    texts = [line.text for line in lines]
-    with torch.no_grad():
-        batches = [padded(tokenizer, texts[at : at + 16]) for at in range(0, len(lines), 16)]
-        return torch.cat([model(batch) for batch in batches]).numpy()
+        return self.classifier.head(states.mean(1)).unflatten(1, (len(HEADS), -1))
 
 
 def export(shipped: Shipped, work: Path, path: Path) -> None:
