@@ -6,18 +6,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
 
-from fontsearch.cli.console import note, printable
+from fontsearch.cli.caption_summary import print_captions, print_episode, print_series
 from fontsearch.cli.options import Encoding, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import UsageError
-
-if TYPE_CHECKING:
-    from fontsearch.captions import Captions
 
 commands = typer.Typer()
 
@@ -29,18 +26,26 @@ class _ListingFormats(TyperCommand):
         from fontsearch.captions.formats import BY_SUFFIX, FOLDER, INPUT_NAMES, either
 
         params: dict[str | None, Any] = {param.name: param for param in self.params}
-        params["source"].help = f"Audio, video, {INPUT_NAMES}."
-        params["out"].help = f"An {either(BY_SUFFIX)} file, or {FOLDER.name}."
+        params["sources"].help = f"Audio, video, {INPUT_NAMES}. Several make a series."
+        params["out"].help = (
+            f"An {either(BY_SUFFIX)} file, or {FOLDER.name}. "
+            "For a series, {name} is each input's name, as in 'styled/{name}.ass'."
+        )
         super().format_help(ctx, formatter)
 
 
 @commands.command(cls=_ListingFormats)
 def caption(
-    source: Annotated[Path, typer.Argument(metavar="INPUT")],
+    sources: Annotated[list[Path], typer.Argument(metavar="INPUT...")],
     out: Annotated[str, typer.Option(metavar="FILE")],
     audio: Annotated[
         Path | None,
-        typer.Option("--audio", "--video", metavar="MEDIA", help="The subtitles' recording."),
+        typer.Option(
+            "--audio",
+            "--video",
+            metavar="MEDIA",
+            help="The subtitles' recording. For a series, their folder, or a name with {name}.",
+        ),
     ] = None,
     text_only: Annotated[
         bool, typer.Option("--text-only", help="Judge emotion from the words, not the voice.")
@@ -52,6 +57,20 @@ def caption(
     overwrite: Overwrite = False,
     index: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take fonts from this index.")
+    ] = None,
+    style: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Follow this house style's fonts and look.")
+    ] = None,
+    save_style: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the fonts and look as a house style.")
+    ] = None,
+    sensitivity: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LEVEL",
+            help="How readily a cue leaves the quiet font: never, low, normal (default), high, "
+            "eager, or 0 to 1.",
+        ),
     ] = None,
     font: Annotated[
         list[str] | None,
@@ -90,6 +109,29 @@ def caption(
     width: Annotated[
         float | None, typer.Option(metavar="N", help="The most characters in a line.")
     ] = None,
+    highlight: Annotated[
+        bool | None, typer.Option(help="Mark each word as it is spoken.", show_default=False)
+    ] = None,
+    highlight_colour: Annotated[
+        str | None,
+        typer.Option(
+            "--highlight-colour",
+            "--highlight-color",
+            metavar="COLOUR",
+            help="Highlight in this colour. By default yellow.",
+        ),
+    ] = None,
+    box: Annotated[
+        bool | None, typer.Option(help="Put a background behind the text.", show_default=False)
+    ] = None,
+    vocabulary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Names for the recogniser to expect, with commas between, or a .txt file of "
+            "them. Repeatable.",
+        ),
+    ] = None,
     model: Annotated[
         str | None,
         typer.Option(
@@ -116,13 +158,16 @@ def caption(
 ) -> None:
     """Set subtitles in fonts that carry the speaker's feeling."""
     from fontsearch import captions, speech
+    from fontsearch.captions.episodes import NAME
 
     if (llm_url is None) != (llm_model is None):
         raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
     phrases = None if llm_url is None else speech.LanguageModelPhrases(llm_url, llm_model or "")
-    transcriber = None
-    if model or device:
-        transcriber = speech.WhisperTranscriber(model or "base", device=device or "cpu")
+    transcriber, terms = None, _terms(vocabulary or [], encoding)
+    if model or device or terms:
+        transcriber = speech.WhisperTranscriber(
+            model or "base", device=device or "cpu", vocabulary=terms
+        )
     look = captions.Look(
         frame=_frame(frame) if frame is not None else None,
         size=size,
@@ -131,26 +176,39 @@ def caption(
         colour=colour,
         outline=outline,
         width=width,
+        highlight=True if highlight is None and highlight_colour else highlight,
+        highlight_colour=highlight_colour,
+        box=box,
     )
+    options: dict[str, Any] = {
+        "audio": audio,
+        "listen": not text_only,
+        "lang": lang,
+        "encoding": encoding,
+        "overwrite": overwrite,
+        "index": index,
+        "look": look,
+        "style": style,
+        "save_style": save_style,
+        "fonts": _pins(font or []),
+        "sensitivity": sensitivity,
+        "every_cue": every_cue,
+        "method": method,
+        "transcriber": transcriber,
+        "phrases": phrases,
+        "reporter": TerminalReporter(),
+    }
     with _unwinding_on_signals():
-        result = captions.caption(
-            source,
-            out,
-            audio=audio,
-            listen=not text_only,
-            lang=lang,
-            encoding=encoding,
-            overwrite=overwrite,
-            index=index,
-            look=look,
-            fonts=_pins(font or []),
-            every_cue=every_cue,
-            method=method,
-            transcriber=transcriber,
-            phrases=phrases,
-            reporter=TerminalReporter(),
+        if len(sources) == 1 and NAME not in out:
+            print_captions(captions.caption(sources[0], out, **options), out)
+            return
+        version = repr((model or "base", terms, llm_model))
+        episodes = captions.caption_series(
+            sources, out, version=version, finished=print_episode, **options
         )
-    _summarise(result, out)
+    print_series(episodes)
+    if any(episode.error for episode in episodes):
+        raise typer.Exit(1)
 
 
 @contextmanager
@@ -195,18 +253,11 @@ def _pins(options: list[str]) -> dict[str, list[str]]:
     return pins
 
 
-def _summarise(result: "Captions", out: str) -> None:
-    def cues(count: int) -> str:
-        return f"{count:,} {'cue' if count == 1 else 'cues'}"
+def _terms(options: list[str], encoding: str | None) -> list[str]:
+    from fontsearch.textfiles import MEGABYTE, read_text
 
-    print(printable(f"{out}: {cues(len(result.cues))}"))
-    rows = [
-        (use.font.name, cues(use.cues), use.font.license or "licence unknown", ", ".join(use.roles))
-        for use in result.fonts
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for (name, count, licence, roles), use in zip(rows, result.fonts, strict=True):
-        line = f"  {name:{widths[0]}}  {count:>{widths[1]}}  {licence:{widths[2]}}  {roles}"
-        print(printable(line.rstrip()))
-        if use.font.commercial is False:
-            note(f"warning: {name}: its licence forbids commercial use")
+    texts = (
+        read_text(Path(each), MEGABYTE, encoding) if each.lower().endswith(".txt") else each
+        for each in options
+    )
+    return [term for each in re.split(r"[,、\n]", "\n".join(texts)) if (term := each.strip())]

@@ -3,6 +3,7 @@
 import os
 import struct
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from safetensors import SafetensorError
 from fontsearch.errors import FontsearchError
 from fontsearch.speech.conversion import complete, convert, is_complete
 from fontsearch.speech.devices import CPU, Device
+from fontsearch.speech.model_cache import kept
 from fontsearch.speech.models import Model
 
 Loaded = TypeVar("Loaded")
@@ -63,12 +65,16 @@ def load(
 ) -> Loaded:
     """Open a converted model, with CTranslate2's class or faster-whisper's."""
     try:
-        return reader(
-            str(folder),
-            device.kind,
-            device_index=device.number,
-            compute_type=device.compute_type,
-            **options,
+        return kept(
+            (reader, folder, device, *options.items()),
+            partial(
+                reader,
+                str(folder),
+                device.kind,
+                device_index=device.number,
+                compute_type=device.compute_type,
+                **options,
+            ),
         )
     # The tokenizer's library raises a bare Exception.
     except Exception as error:

@@ -21,10 +21,21 @@ def frame_of(ffmpeg, video):
 def test_fonts_and_licences_are_printed(caption, source):
     outcome = caption(source, "--out", "a.ass", "--font", "angry=Dread")
     assert outcome.code == 0 and not outcome.err
-    assert [line.split() for line in outcome.out.splitlines()] == [
+    *table, problems = outcome.out.splitlines()
+    assert problems.startswith("Outside the guidelines: 2 of 2 cues")
+    assert [line.split() for line in table] == [
         ["a.ass:", "2", "cues"],
         ["Plain", "1", "cue", "OFL-1.1", "neutral"],
         ["Dread", "1", "cue", "OFL-1.1", "angry"],
+    ]
+
+
+def test_the_summary_says_what_the_format_lost_and_nothing_that_is_zero(caption):
+    Path("a.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:03.000\n<v Ada>Hello there.\n")
+    assert "cannot hold" not in caption("a.vtt", "--out", "b.vtt").out
+    assert len(caption("a.vtt", "--out", "b.json").out.splitlines()) == 2
+    assert caption("a.vtt", "--out", "b.srt").out.splitlines()[1:] == [
+        "SRT cannot hold the speaker's name in 1 cue."
     ]
 
 
@@ -123,6 +134,8 @@ def test_only_video_needs_ffmpeg(caption, source, monkeypatch):
         (["--model", "./models/mine"], "no such folder"),
         (["--device", "abacus"], "choose cpu, cuda"),
         (["--encoding", "klingon"], "encoding"),
+        (["--sensitivity", "keen"], "never, low, normal"),
+        (["--save-style", "in.json"], "is an input or output too"),
         (["--llm-model", "some"], "each needs the other"),
     ],
 )
@@ -151,7 +164,11 @@ def test_the_model_and_the_device_reach_whisper(caption, clip, monkeypatch):
     whisper = Mock(return_value=lambda *_: [])
     monkeypatch.setattr("fontsearch.speech.transcriber.WhisperTranscriber", whisper)
     caption(clip("a.wav", None), "--out", "a.srt", "--model", "turbo", "--device", "cuda:1")
-    whisper.assert_called_once_with("turbo", device="cuda:1")
+    whisper.assert_called_once_with("turbo", device="cuda:1", vocabulary=[])
+    Path("names.txt").write_text("Siobhán\r\n\r\n京都、奈良\n", "utf-8-sig")
+    caption("a.wav", "--out", "a.srt", "--vocabulary", "Ada, Le Guin", "--vocabulary", "names.txt")
+    names = ["Ada", "Le Guin", "Siobhán", "京都", "奈良"]
+    whisper.assert_called_with("base", device="cpu", vocabulary=names)
 
 
 def test_an_encoding_is_reported_or_given(caption):

@@ -30,12 +30,12 @@ class Destination:
         source: str,
         corrected: bool,
     ) -> None:
-        self.path, self.format = Path(out), _format(out)
+        self.path, self.format = Path(out), format_of(out)
         self._inputs = list(filter(os.path.exists, inputs))
         self._overwrite, self._source, self._corrected = overwrite, source, corrected
         if folder := self.format.companion_folder(self.path):
-            _check_writable(folder, self.path)
-        _check_writable(self.path if self.format is FOLDER else self.path.parent, self.path)
+            check_writable(folder, self.path)
+        check_writable(self.path if self.format is FOLDER else self.path.parent, self.path)
         files = [] if self.format is FOLDER else [self.path]
         files += self.format.companions(self.path, most_cues)
         self._check([*files, *self.format.earlier_companions(self.path)])
@@ -91,7 +91,7 @@ class Destination:
             path.unlink(missing_ok=True)
 
 
-def _format(out: str | Path) -> Format:
+def format_of(out: str | Path) -> Format:
     path, suffix = Path(out), Path(out).suffix.lower()
     if out in ("", "-"):
         raise UsageError(f"output {out!r}: is not a file's name; give one such as talk.ass")
@@ -111,7 +111,15 @@ def _format(out: str | Path) -> Format:
     return found
 
 
-def _check_writable(folder: Path, out: Path) -> None:
+def is_whole(out: str | Path) -> bool:
+    """Whether an output is there, with the images, fonts and style sheet that belong to it."""
+    path, format = Path(out), format_of(out)
+    return all(
+        map(os.path.exists, [path, *format.companions(path, 0), *format.earlier_companions(path)])
+    )
+
+
+def check_writable(folder: Path, out: Path) -> None:
     folder = folder.absolute()
     nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
     try:

@@ -151,7 +151,7 @@ def _by_role(uses: Iterable[tuple[str, str, str, str]]) -> dict[str, list[str]]:
     return names
 
 
-def _each(fonts: FontNames) -> Iterable[tuple[str, str]]:
+def font_names(fonts: FontNames) -> Iterable[tuple[str, str]]:
     for emotion, names in fonts.items():
         role = emotion.strip().lower()
         for name in [names] if isinstance(names, str) else names:
@@ -160,7 +160,7 @@ def _each(fonts: FontNames) -> Iterable[tuple[str, str]]:
 
 def _pins(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
     pins: dict[str, list[Typeface]] = {}
-    for role, name in _each(fonts):
+    for role, name in font_names(fonts):
         if known is not None and role not in known:
             choices = ", ".join(sorted(known))
             raise UsageError(f"font for {role!r}: no cue has that emotion; choose {choices}")
@@ -170,7 +170,7 @@ def _pins(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
 
 def _resolved(palette: FontNames, pool: FontPool, reporter: Reporter) -> Pins:
     faces: dict[str, list[Typeface]] = {}
-    for role, name in _each(palette):
+    for role, name in font_names(palette):
         try:
             face = pool.named(name, style="Regular")
         except FontsearchError as error:
