@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any, Literal
 
 import msgspec
@@ -169,6 +169,12 @@ class Cue(msgspec.Struct, omit_defaults=True, kw_only=True):
     def is_empty(self) -> bool:
         return self.is_dialogue and not self.lines
 
+    def put(self, x: float, y: float | None, column: int) -> None:
+        """Set `top` and `place`. A cue in the middle of the top or the bottom needs no place."""
+        self.top = y is not None and y < 0.35
+        if abs(x - 0.5) > 0.01 or column != 1 or (y is not None and 0.15 < y < 0.7):
+            self.place = Place.of(x, y, column)
+
     def marks(self) -> list[dict[str, str]]:
         """The emphasis and markup of each character but white space."""
         return marks_of(squeeze("".join(self.lines)), [*self.emphasis, *self.markup])
@@ -274,6 +280,19 @@ def cue_from_pieces(start: float, end: float, pieces: Iterable[tuple[str, Marks]
     for kind in filter(used.__contains__, KINDS):
         cue.markup += [Markup(kind, *found) for found in stretches(kind, pieces)]
     return cue
+
+
+def timed_words(pieces: Iterable[tuple[str, float]], cue: Cue) -> list[TimedWord]:
+    """The words of a cue, from pieces of its text and the times at which they start."""
+    words: list[TimedWord] = []
+    visible = (piece for piece in pieces if piece[0])
+    for time, same in groupby(visible, key=lambda piece: piece[1]):
+        start = round(min(max(time, cue.start), cue.end), 3)
+        for line in clean_lines(["".join(text for text, _ in same)]):
+            if words:
+                words[-1].end = max(start, words[-1].start)
+            words.append(TimedWord(start, cue.end, line))
+    return words
 
 
 def checked(cue: Cue, place: str) -> Cue:

@@ -24,7 +24,7 @@ ASCENT, DESCENT = 0.98, 0.32
 LINE = ASCENT + DESCENT
 OUTLINE, SHADOW = 0.09, 0.035
 SHADOW_OPACITY = 0.5
-BOX_PADDING, BOX_OPACITY = 0.16, 0.75
+BOX_PADDING, BOX_SIDES, BOX_OPACITY = 0.1, 0.3, 0.75
 _HIGHLIGHTS = (255, 225, 0), (0, 230, 118), (255, 64, 129)
 
 
@@ -91,19 +91,25 @@ class Look:
     @property
     def pixels(self) -> float:
         width, height = self.dimensions
-        return self.size or min(height * 0.05, width * 0.056)
+        return self.size or min(height * 0.05, width * (0.085 if self._is_short else 0.056))
+
+    @property
+    def _is_short(self) -> bool:
+        """Highlighted words in upright video come a few at a time, larger and nearer the face."""
+        width, height = self.dimensions
+        return bool(self.highlight) and height > width
 
     @property
     def edge(self) -> float:
         """The margin. In upright video it clears the buttons of phone apps."""
         width, height = self.dimensions
-        usual = height * (0.16 if height > width else 0.055)
+        usual = height * (0.26 if self._is_short else 0.16 if height > width else 0.055)
         return usual if self.margin is None else min(self.margin, 0.8 * height)
 
     @property
     def room(self) -> float:
         """The longest line, in units of the text size."""
-        return self.dimensions[0] * 0.92 / self.pixels - 2 * OUTLINE
+        return self.dimensions[0] * 0.92 / self.pixels - 2 * (BOX_SIDES if self.box else OUTLINE)
 
     @property
     def fill_rgb(self) -> Colour:
@@ -113,10 +119,9 @@ class Look:
     def outline_rgb(self) -> Colour:
         return rgb(self.outline or ("black" if is_light(self.fill_rgb) else "white"))
 
-    @property
-    def highlight_rgb(self) -> Colour:
+    def highlight_on(self, text: Colour) -> Colour:
         """By default the first of a few colours that stands out from the text and its outline."""
-        others = self.fill_rgb, self.outline_rgb
+        others = text, self.outline_rgb
         usual = (each for each in _HIGHLIGHTS if all(dist(each, other) > 150 for other in others))
         return rgb(self.highlight_colour) if self.highlight_colour else next(usual, _HIGHLIGHTS[0])
 

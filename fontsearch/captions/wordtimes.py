@@ -8,8 +8,9 @@ from fontsearch.captions.cue import Cue
 from fontsearch.captions.markup import squeeze
 from fontsearch.languages.scripts import UNSPACED, compiled
 
-# Punctuation belongs to the word before it. Unspaced scripts go a character at a time.
-_WORD = rf"[^\w\s]*\s*(?:(?=\w){UNSPACED}|[\S--{UNSPACED}]+|\S)(?:\s*[^\w\s]+(?!\S))*"
+# Unspaced scripts go a character at a time. Punctuation is no word, and joins one beside it.
+_LETTERS = rf"{UNSPACED}[^\w\s\p{{Ps}}\p{{Pi}}]*|[\S--{UNSPACED}]+"
+_WORD = rf"\W*(?=\w)(?:{_LETTERS})(?:\W+$)?|\W+"
 
 
 class Onset(NamedTuple):
@@ -26,7 +27,7 @@ def onsets(cue: Cue) -> list[Onset]:
     known = _known(cue, letters)
     starts = set(known)
     if "".join(squeeze(word.text) for word in cue.words) != letters:
-        words = (squeeze(word) for word in compiled(_WORD).findall(cue.text))
+        words = (squeeze(word) for line in cue.lines for word in compiled(_WORD).findall(line))
         starts.update(accumulate(map(len, words), initial=0))
     anchors = sorted(({0: cue.start} | known | {len(letters): cue.end}).items())
     found: list[Onset] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fontsearch.captions.formats import ass, cue_json, images, srt, video, webvtt
+from fontsearch.captions.formats import ass, cue_json, images, srt, ttml, video, webvtt
 from fontsearch.captions.formats.base import Format
 
 # A file is read as the first format that recognises it, or else as SRT, which has no signature.
@@ -13,6 +13,7 @@ FORMATS: tuple[Format, ...] = (
     video.QuickTime(),
     cue_json.CueJson(),
     webvtt.WebVtt(),
+    ttml.Ttml(),
     SRT := srt.Srt(),
     FOLDER := images.PngFolder(),
 )

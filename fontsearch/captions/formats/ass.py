@@ -15,6 +15,7 @@ from fontsearch.captions.formats.ass_script import (
     Fields,
     Script,
     colour_tag,
+    line_of,
     number,
     packed_colour,
     rgb_of,
@@ -28,6 +29,7 @@ from fontsearch.captions.formats.stacking import Spot, stacked
 from fontsearch.captions.look import (
     BOX_OPACITY,
     BOX_PADDING,
+    BOX_SIDES,
     LINE,
     OUTLINE,
     SHADOW,
@@ -74,7 +76,15 @@ def ass_fonts(track: Track) -> dict[Typeface, Subset]:
         for mark in cue.cue.markup
         if mark.kind == "hidden"
     ]
-    return subsets([*track.drawn, *hidden])
+    header = header_of(track.cues)
+    line = line_of(Script(header.lines).style(_main(track))) if header.format == "ass" else LINE
+    return subsets([*track.drawn, *hidden], line=line)
+
+
+def _main(track: Track) -> str:
+    """The style that most of the dialogue has."""
+    used = Counter(cue.cue.source[0].get("style", "") for cue in track.drawn if cue.cue.source)
+    return used.most_common(1)[0][0] if used else "Default"
 
 
 def ass_bytes(track: Track, fonts: Fonts, *, embed: bool) -> bytes:
@@ -156,8 +166,7 @@ def _placing(cue: SetCue, spot: Spot, look: Look) -> Fields:
 def _in_source(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
     """The source's script, with its events in their order. Only dialogue is written anew."""
     look, script = track.look, Script(header_of(track.cues).lines)
-    used = Counter(cue.cue.source[0].get("style", "") for cue in track.drawn if cue.cue.source)
-    main = used.most_common(1)[0][0] if used else "Default"
+    main = _main(track)
     styles = {name: _adjusted(script, name, main, look) for name in {main} | _names(track)}
     script.styles |= {
         style["name"]: style
@@ -191,7 +200,8 @@ def _names(track: Track) -> set[str]:
 def _adjusted(script: Script, name: str, main: str, look: Look) -> Fields:
     """A style of dialogue, or a copy if the look asks for changes, since signs may share it."""
     style, unit = script.style(name), script.resolution()[1] / look.dimensions[1]
-    zoom = look.pixels * unit * LINE / (number(script.style(main)["fontsize"]) or 1)
+    usual = script.style(main)
+    zoom = look.pixels * unit * line_of(usual) / (number(usual["fontsize"]) or 1)
     changes = _box(look, look.pixels * unit)
     if abs(zoom - 1) > 0.01:
         changes["fontsize"] = f"{number(style['fontsize']) * zoom:.2f}"
@@ -225,6 +235,8 @@ def _clock(seconds: float) -> str:
 def _text(cue: SetCue, lead: str, style: Fields, script: Script, fonts: Fonts, look: Look) -> str:
     pen = _Pen(style, script, has_right_to_left(cue.cue.text))
     pen.add(lead)
+    if look.box:
+        pen.add(rf"\xshad{number(style['shadow']) * BOX_SIDES / BOX_PADDING:.2f}")
     if cue.zoom < 1:
         size, outline = (number(style[name]) * cue.zoom for name in ("fontsize", "outline"))
         pen.add(rf"\fs{size:.2f}\bord{outline:.2f}")
@@ -242,14 +254,16 @@ def _text(cue: SetCue, lead: str, style: Fields, script: Script, fonts: Fonts, l
     for at, (line, plain) in enumerate(zip(lines, cue.cue.lines, strict=True)):
         pen.parts.append((r"\N" if at else "") + direction_mark(plain))
         for text, marks, face in line:
-            colour = colour_tag(colour_of(marks, look))
+            colour = colour_tag(own := colour_of(marks, look))
             wanted = {name: rf"\{name}{int(name in marks)}" for name in "ibu"}
             wanted |= {"s": rf"\s{int('strike' in marks)}", "fn": rf"\fn{fonts[face].family}"}
             if "cut" in marks:
                 pen.set({"fn": wanted["fn"]})
                 put_between(int(marks["cut"]))
             if "word" in marks:
-                colour = _lit(colour, colour_tag(look.highlight_rgb), *spoken[int(marks["word"])])
+                colour = _lit(
+                    colour, colour_tag(look.highlight_on(own)), *spoken[int(marks["word"])]
+                )
             pen.set(wanted | ({"c": colour} if text.strip() or not words else {}))
             pen.write(_escape(text))
     put_between(len(letters))

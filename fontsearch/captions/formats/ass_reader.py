@@ -26,6 +26,7 @@ from fontsearch.captions.formats.ass_script import (
     Script,
     field_names,
     keypad,
+    line_of,
     number,
     packed_colour,
     rgb_of,
@@ -33,7 +34,7 @@ from fontsearch.captions.formats.ass_script import (
     tags_of,
 )
 from fontsearch.captions.formats.cue_blocks import seconds
-from fontsearch.captions.look import LARGEST_SIDE, LINE, USUAL_FRAME, WHITE, code
+from fontsearch.captions.look import LARGEST_SIDE, USUAL_FRAME, WHITE, code, is_light, rgb
 from fontsearch.captions.markup import Marks, Markup, squeeze
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Reporter
@@ -80,7 +81,7 @@ def read_ass(text: str, name: str, reporter: Reporter) -> list[Cue]:
         key = (cue.start, cue.end, cue.text, cue.speaker, cue.top, cue.place)
         if not cue.is_dialogue:
             cue.source, cue.speaker = [fields], None
-            cue.markup = [mark for mark in cue.markup if mark.kind == "colour"]
+            cue.markup = [mark for mark in cue.markup if _shows_alone(mark)]
             cue.top = cue.top or bool(cue.place and (cue.place.y or 0) < 0.6)
             cues[len(cues)] = checked(cue, place)
         elif key in cues:  # Typesetters repeat a line on several layers, for a second outline.
@@ -93,6 +94,11 @@ def read_ass(text: str, name: str, reporter: Reporter) -> list[Cue]:
     for cue in cues.values():
         cue.header = header
     return list(cues.values())
+
+
+def _shows_alone(mark: Markup) -> bool:
+    """A sign's colour, unless it needs the light outline that other formats do not give it."""
+    return mark.kind == "colour" and is_light(rgb(mark.value))
 
 
 def _event_fields(lines: list[str], name: str, reporter: Reporter) -> Iterator[tuple[Fields, str]]:
@@ -299,7 +305,7 @@ def _look(script: Script, main: Fields, dialogue: list[Cue]) -> dict[str, Any]:
     zoom = min(USUAL_FRAME) / min(width, height)
     frame = [min(round(side * zoom), LARGEST_SIDE) for side in (width, height)]
     frame = list(USUAL_FRAME) if abs(width / height - 4 / 3) < 0.1 else frame
-    size = number(main["fontsize"]) / LINE * frame[1] / height
+    size = number(main["fontsize"]) / line_of(main) * frame[1] / height
     look: dict[str, Any] = {"frame": frame, "size": round(min(max(size, 4), 400), 2)}
     whole = Markup("colour", code(rgb_of(packed_colour(main["primarycolour"]))))
     if dialogue and all(whole in cue.markup for cue in dialogue):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from math import isfinite
 
-from fontsearch.captions.look import Colour
+from fontsearch.captions.look import LINE, Colour
 
 STYLE_FIELDS = (
     "Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, "
@@ -101,6 +101,11 @@ def section_of(line: str, current: str) -> str | None:
         return None
     packed = current in ("[fonts]", "[graphics]") and line == line.upper() and " " not in line
     return None if packed and line != "[EVENTS]" else line.lower()
+
+
+def line_of(style: Fields) -> float:
+    """A style's size in ems. ASS sizes a font by its line, and that of most is like Arial's."""
+    return LINE if SUBSET.fullmatch(style["fontname"]) else 1.15
 
 
 def tags_of(block: str) -> list[tuple[str, str, str]]:

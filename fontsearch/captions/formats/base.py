@@ -38,6 +38,11 @@ class Format:
     native = "ass"  # The format whose styles, signs and comments it takes over as they are.
     lacks: tuple[str, ...] = ("class", "lang", "ruby")  # Of the names in `losses`.
 
+    @property
+    def is_pictures(self) -> bool:
+        """It holds pixels, so no player can make up for a missing letter."""
+        return self.draws and not (self.carries_fonts or self.input_suffixes)
+
     def keeps(self, header: Header) -> bool:
         return header.format == self.native
 

@@ -25,6 +25,7 @@ from fontsearch.captions.look import (
     ASCENT,
     BOX_OPACITY,
     BOX_PADDING,
+    BOX_SIDES,
     LINE,
     OUTLINE,
     SHADOW,
@@ -106,9 +107,14 @@ class Painter:
                 outline = ImageChops.lighter(outline, ink(OUTLINE))
                 x += width
         if look.box:
-            behind, pad = Image.new("L", band), look.pixels * (BOX_PADDING + OUTLINE)
-            left, upper = spot.left(widest) - pad, spot.top - top - pad
-            box = left, upper, left + widest + 2 * pad, upper + cue.height(look) + 2 * pad
+            across, down = (look.pixels * (each + OUTLINE) for each in (BOX_SIDES, BOX_PADDING))
+            behind, left, upper = Image.new("L", band), spot.left(widest), spot.top - top
+            box = (
+                left - across,
+                upper - down,
+                left + widest + across,
+                upper + cue.height(look) + down,
+            )
             ImageDraw.Draw(behind).rectangle(box, round(255 * BOX_OPACITY))
         else:
             drop = round(size * SHADOW)

@@ -73,7 +73,8 @@ class Srt(Format):
 
 def _unembedded(found: re.Match[str]) -> str:
     """A mark in its place, where the words alone do not tell the direction."""
-    return found[1] if runs_right_to_left(found[1]) else f"\u200f{found[1]}"
+    plain = "".join(text for text, _ in marked_text(found[1], webvtt=False))
+    return found[1] if runs_right_to_left(plain) else f"\u200f{found[1]}"
 
 
 def _place(cue: Cue, look: Look, own: bool) -> tuple[str, str]:

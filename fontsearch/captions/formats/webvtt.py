@@ -227,7 +227,9 @@ class _Writer:
         for face, stack in stacks.items():
             rules.append(f"::cue(.{self._classes[face]}) {{ font-family: {stack}, sans-serif; }}")
         if self._look.highlight:
-            rules.append(f"::cue(.spoken:past) {{ color: {code(self._look.highlight_rgb)}; }}")
+            rules.append(
+                f"::cue(.spoken:past) {{ color: {code(self._look.highlight_on(self._look.fill_rgb))}; }}"
+            )
         return [*rules, *(rule for _, rule in sorted(self._rules.items()))]
 
 

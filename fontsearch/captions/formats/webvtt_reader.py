@@ -7,11 +7,9 @@ from itertools import groupby
 from fontsearch.captions.cue import (
     Cue,
     Header,
-    Place,
-    TimedWord,
     checked,
-    clean_lines,
     cue_from_pieces,
+    timed_words,
 )
 from fontsearch.captions.formats.ass_script import SUBSET, number
 from fontsearch.captions.formats.cue_blocks import Block, Splitter, seconds
@@ -98,7 +96,9 @@ def _cues(block: Block, colours: Colours, own: bool) -> Iterator[Cue]:
     for voice, turn in groupby(pieces, key=lambda piece: piece[0]):
         spoken = [(text, marks) for _, text, marks in turn]
         cue = cue_from_pieces(block.start, block.end, spoken)
-        cue.speaker, cue.words = voice, _words(spoken, block)
+        cue.speaker = voice
+        if any("time" in marks for _, marks in spoken):
+            cue.words = timed_words([(text, _time(marks)) for text, marks in spoken], cue)
         _place(cue, dict(each.partition(":")[::2] for each in block.settings.split()))
         fields = {"id": block.label, "settings": " ".join(block.settings.split())}
         fields["timed"] = "yes" if cue.words and not own else ""
@@ -119,19 +119,9 @@ def _coloured(marks: Marks, colours: Colours, own: bool) -> Marks:
     return found
 
 
-def _words(pieces: list[tuple[str, Marks]], block: Block) -> list[TimedWord]:
-    """The text between timestamps, if there are any."""
-    words: list[TimedWord] = []
-    if not any("time" in marks for _, marks in pieces):
-        return words
-    for stamp, same in groupby(pieces, key=lambda piece: piece[1].get("time", "")):
-        found = _STAMP.fullmatch(stamp)
-        start = min(max(seconds(*found.groups()) if found else 0, block.start), block.end)
-        for line in clean_lines(["".join(text for text, _ in same)]):
-            if words:
-                words[-1].end = max(start, words[-1].start)
-            words.append(TimedWord(start, block.end, line))
-    return words
+def _time(marks: Marks) -> float:
+    found = _STAMP.fullmatch(marks.get("time", ""))
+    return seconds(*found.groups()) if found else 0
 
 
 def _place(cue: Cue, settings: dict[str, str]) -> None:
@@ -147,6 +137,4 @@ def _place(cue: Cue, settings: dict[str, str]) -> None:
     if side:  # The position is then of that side of the box, in which the text is aligned.
         size = number(settings.get("size", "100%")[:-1]) / 100
         x += size * (column - _COLUMNS.get(side, 1)) / 2 if "size" in settings else 0
-    cue.top = y is not None and y < 0.35
-    if abs(x - 0.5) > 0.01 or column != 1 or (y is not None and 0.12 < y < 0.75):
-        cue.place = Place.of(x, y, column)
+    cue.put(x, y, column)

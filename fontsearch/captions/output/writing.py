@@ -102,7 +102,7 @@ def typeset(track: Track, format: Format, index: Index | None) -> Track:
             for cue in shown
             if id(cue) in faces or format.draws
         ]
-        check_drawn(drawn, track.reporter, pictures=format.draws and not format.carries_fonts)
+        check_drawn(drawn, track.reporter, pictures=format.is_pictures)
     return track._replace(cues=cues, drawn=drawn)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fontsearch.captions.look import ASCENT, DESCENT
+from fontsearch.captions.look import ASCENT, DESCENT, LINE
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
@@ -30,19 +30,26 @@ class Subset(NamedTuple):
     suffix: str
 
 
-def subsets(cues: Sequence[SetCue], *, web: bool = False) -> dict[Typeface, Subset]:
-    """A subset of each font in use: WOFF2 for the web, otherwise TTF or OTF."""
+def subsets(
+    cues: Sequence[SetCue], *, web: bool = False, line: float = LINE
+) -> dict[Typeface, Subset]:
+    """A subset of each font in use: WOFF2 for the web, otherwise TTF or OTF.
+
+    `line` is the height that the subsets give a line, in units of the text size.
+    """
     characters: defaultdict[Typeface, set[str]] = defaultdict(lambda: {" "})
     for cue in cues:
         characters[cue.face].add(" ")
-        for line in cue.lines:
-            for run in line:
+        for runs in cue.lines:
+            for run in runs:
                 characters[run.face].update(run.text)
-    return {face: _subset(face, "".join(sorted(used)), web) for face, used in characters.items()}
+    return {
+        face: _subset(face, "".join(sorted(used)), web, line) for face, used in characters.items()
+    }
 
 
-def _subset(face: Typeface, text: str, web: bool) -> Subset:
-    identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{face.growth}\n{text}"
+def _subset(face: Typeface, text: str, web: bool, line: float) -> Subset:
+    identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{face.growth}\n{line}\n{text}"
     family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
     try:
         with open_tables(face.path, face.file.face) as font:
@@ -50,7 +57,7 @@ def _subset(face: Typeface, text: str, web: bool) -> Subset:
             if face.growth and "glyf" in font:
                 _embolden(font, face.growth / face.scale * font["head"].unitsPerEm)
             _rename(font, face, family)
-            _set_vertical_metrics(font, face)
+            _set_vertical_metrics(font, face, line)
             data = saved(font, "woff2" if web else None, reorder=False)
             suffix = ".woff2" if web else ".ttf" if "glyf" in font else ".otf"
     except Exception as error:  # fontTools raises every kind of error on a damaged font.
@@ -131,13 +138,14 @@ def _rename(font: "TTFont", face: Typeface, family: str) -> None:
         font["CFF "].cff.fontNames = [family]
 
 
-def _set_vertical_metrics(font: "TTFont", face: Typeface) -> None:
+def _set_vertical_metrics(font: "TTFont", face: Typeface, line: float) -> None:
     """Give the font the common line, and call it regular so that no player makes it bolder.
 
     ASS sizes a font by its line and not by its em, so one ASS size then suits every font.
     """
     ascent, descent = (
-        round(font["head"].unitsPerEm * part / face.scale) for part in (ASCENT, DESCENT)
+        round(font["head"].unitsPerEm * part * line / LINE / face.scale)
+        for part in (ASCENT, DESCENT)
     )
     font["head"].macStyle = 0
     font["hhea"].ascent, font["hhea"].descent, font["hhea"].lineGap = ascent, -descent, 0
