@@ -301,3 +301,41 @@ def test_real_files(shared):
     ]
     assert len(read[0]) == 6 and all(cues == read[0] for cues in read)
     assert len(read_cues(folder / "talks" / "en-neuroscience-of-emotions.srt")) == 1394
+
+
+def track(*cues):
+    blocks = (f"00:{start:06.3f} --> 00:{end:06.3f}\n{text}" for start, end, text in cues)
+    return parse_cues("\n\n".join(["WEBVTT", *blocks]).encode(), "a.vtt")
+
+
+def test_rolling_captions_give_each_line_once():
+    cues = track(
+        (0, 2, " \nrow<00:00:01.000><c> on</c>"),
+        (2, 2.01, "row on\n "),
+        (2.01, 4, "row on\nrow<00:00:03.000><c> on</c>"),
+        (4, 4.01, "row on\n "),
+        (4.01, 6, "row on\nhome"),
+    )
+    assert [(cue.start, cue.lines) for cue in cues] == [
+        (0, ["row on"]),
+        (2.01, ["row on"]),
+        (4.01, ["home"]),
+    ]
+    assert [(word.start, word.text) for word in cues[1].words] == [(2.01, "row"), (3, "on")]
+
+
+def test_a_refrain_is_not_rolling():
+    assert len(track((0, 1, "Go!"), (1, 2, "Go!"), (2, 3, "Go!"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("texts", "speakers"),
+    [
+        (["Li Wei (she/her): Hello.", "bo.k: Hi.", "So."], ["Li Wei (she/her)", "bo.k", None]),
+        (["<v Ng, Al>Hello\nthere.</v>", "<v.loud Bo>Hi."], ["Ng, Al", "Bo"]),
+        (["ANN: Hello.", "Note: it is late.", "So.", "At 10:30."], ["ANN", None, None, None]),
+    ],
+)
+def test_speakers(texts, speakers):
+    cues = track(*((at, at + 1, text) for at, text in enumerate(texts)))
+    assert [cue.speaker for cue in cues] == speakers

@@ -8,12 +8,30 @@ import pytest
 from fontTools.ttLib import TTFont
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, features
 
-from fontsearch.captions import Cue, Emphasis, Look, read_cues, style_cues, write_cues
+from fontsearch.captions import (
+    Cue,
+    Emphasis,
+    Look,
+    Markup,
+    TimedWord,
+    read_cues,
+    style_cues,
+    write_cues,
+)
 from fontsearch.captions.cue import clean_lines
 from fontsearch.captions.formats.images import Painter
+from fontsearch.captions.wordtimes import onsets
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.fontfiles.reading import read_path
+from fontsearch.glyphs import VECTOR_SIZE
+from fontsearch.indexing.arrays import Settings
+from fontsearch.indexing.build import write_index
+from fontsearch.records import Appearance, Font
+from fontsearch.search import Index
+from tests.captions.conftest import WORDS
+from tests.support.fonts import ASCII, make_font
 
 SMALL = Look(frame=(480, 270))
 TYPED = [r"{a, b} C:\new \N \h <3 a --> b", r"<i>x</i> &amp; {\an8} \{ \\", "00:01.0 --> 00:02.0"]
@@ -189,3 +207,105 @@ def test_a_full_disk_leaves_things_as_they_were(write, make_cues, tmp_path, monk
 def test_unstyled_cues_are_refused(index, make_cues, tmp_path):
     with pytest.raises(UsageError, match=r"cue 1 .* has no font"):
         write_cues(make_cues("Hi"), tmp_path / "a.ass", index=index)
+
+
+def coloured(image, colour):
+    """The box around the pixels of a colour."""
+    apart = ImageChops.difference(image.convert("RGB"), Image.new("RGB", image.size, colour))
+    return apart.convert("L").point(lambda level: 255 * (level < 12)).getbbox()
+
+
+@pytest.mark.parametrize("position", ["bottom", "middle", "top"])
+@pytest.mark.parametrize("start", [0, 0.4])
+def test_simultaneous_cues_stack_in_reading_order(
+    write, burn, make_cues, tmp_path, position, start
+):
+    cues, look = make_cues("One / two.", "Three."), Look(frame=(480, 270), position=position)
+    cues[1].start, cues[1].end, cues[1].markup = start, 2, [Markup("colour", "red")]
+    burn(write(cues, "a.ass", look))
+    frame = Image.open(tmp_path / "frame.png")
+    assert coloured(frame, "white")[3] <= coloured(frame, "red")[1]
+    folder = write(cues, "images", look)
+    first, second = (Image.open(folder / f"000{n}.png").getbbox() for n in (1, 2))
+    assert first[3] <= second[1]
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
+def test_cues_of_the_same_times_are_written_as_one(write, make_cues, name):
+    cues = make_cues("One.", "Two.")
+    cues[1].start, cues[1].end = 0, 2
+    assert [cue.lines for cue in read_cues(write(cues, name))] == [["One.", "Two."]]
+
+
+def test_the_spoken_word_is_lit(write, burn, make_cues, tmp_path):
+    [cue] = make_cues("one two six")
+    cue.words = [TimedWord(0, 0.2, "one"), TimedWord(0.2, 1.6, "two"), TimedWord(1.6, 2, "six")]
+    look, lit = Look(frame=(480, 270), size=30, highlight=True, highlight_colour="red"), []
+    script = write([cue], "a.ass", look)
+    for time in (0, 0.24, 1.52, 1.6):
+        burn(script, time)
+        lit.append(coloured(Image.open(tmp_path / "frame.png"), "red"))
+    assert lit[0][2] < lit[1][0] and lit[1] == lit[2] and lit[2][2] < lit[3][0]
+    stamps = re.findall(r"<00:00:(0[\d.]+)>", write([cue], "a.vtt", look).read_text("utf-8"))
+    assert stamps == ["00.200", "01.600"]
+    assert read_cues(script)[0].markup == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "heard", "expected"),
+    [
+        (["- ab", "- cdefgh ?"], [], [(0, 0), (3, 3)]),
+        (["雨だ、「今」"], [], [(0, 0), (1, 11 / 6), (3, 5.5)]),
+        (["one too six"], [(1, "one"), (2, "to"), (9, "six")], [(0, 1), (3, 2), (6, 9)]),
+        (["one and six"], [(1, "one"), (9, "six")], [(0, 1), (3, 5), (6, 9)]),
+    ],
+)
+def test_words_without_times_get_them_by_length(lines, heard, expected):
+    words = [TimedWord(start, start + 1, text) for start, text in heard]
+    assert onsets(Cue(start=0, end=11, lines=lines, words=words)) == expected
+
+
+def test_the_box_is_the_same_in_ass_and_in_images(write, burn, make_cues):
+    cues, look = make_cues("Hi / there"), Look(frame=(480, 270), size=30, box=True, outline="red")
+    frame, _ = burn(write(cues, "a.ass", look))
+    image = Image.open(write(cues, "images", look) / "0001.png")
+    left, top, *_ = image.getbbox()
+    assert frame.getbbox() == pytest.approx(image.getbbox(), abs=3)
+    assert image.getpixel((left + 1, top + 1)) == (255, 0, 0, 191)
+
+
+HEBREW = "Kindle טוב מאוד."
+
+
+@pytest.fixture
+def hebrew(tmp_path_factory):
+    """A line that starts with a Latin word and ends in a red stop, and an index that draws it."""
+    folder = tmp_path_factory.mktemp("hebrew").resolve()
+    (path := folder / "a.ttf").write_bytes(make_font("Ivrit", characters=ASCII + "טובמאד"))
+    font = Font(name="Ivrit", id="ivrit", license="OFL-1.1", files=[read_path(path).faces[0].file])
+    font.files[0].look = Appearance(dict.fromkeys(WORDS, 0.5), 0.9, [1.0] * VECTOR_SIZE)
+    write_index([font], folder, Settings(), "test fonts")
+    cue = Cue(start=0, end=2, lines=[HEBREW], font="Ivrit")
+    cue.markup = [Markup("colour", "red", "."), Markup("colour", "lime", "Kindle")]
+    return [cue], Index.open(folder)
+
+
+@pytest.mark.parametrize("name", ["a.ass", "images"])
+def test_right_to_left_in_pictures(hebrew, burn, tmp_path, name):
+    if name == "images" and not features.check("raqm"):
+        pytest.skip("Pillow cannot find FriBiDi")
+    (cues, index), out = hebrew, tmp_path / name
+    write_cues(cues, out, index=index, look=Look(frame=(480, 270), size=40))
+    if out.is_file():
+        burn(out)
+    frame = Image.open(tmp_path / "frame.png" if out.is_file() else out / "0001.png")
+    stop, words, latin = (coloured(frame, each) for each in ("red", "white", "lime"))
+    assert stop[0] < words[0] and words[2] <= latin[0]
+
+
+def test_right_to_left_in_text(hebrew, tmp_path):
+    cues, index = hebrew
+    for name, mark in (("a.srt", "\n\u202b"), ("a.vtt", "\n\u200f")):
+        write_cues(cues, tmp_path / name, index=index)
+        assert mark in (tmp_path / name).read_text("utf-8")
+    assert read_cues(tmp_path / "a.srt")[0].lines == [HEBREW]

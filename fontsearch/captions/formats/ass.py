@@ -3,44 +3,35 @@
 import base64
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterator
 
-from fontsearch.captions.cue import WORD_JOINER, Cue, header_of
+from fontsearch.captions.cue import Cue, header_of
 from fontsearch.captions.formats.ass_reader import read_ass
 from fontsearch.captions.formats.ass_script import (
     EVENT_FIELDS,
-    SWITCHES,
     USUAL_STYLE,
     Fields,
     Script,
-    colour_tag,
     line_of,
     number,
-    packed_colour,
-    rgb_of,
     style_colour,
-    tags_of,
 )
+from fontsearch.captions.formats.ass_text import ANY_DIRECTION, Fonts, event_text
 from fontsearch.captions.formats.base import Files, Format, Track, credit, style_names
-from fontsearch.captions.formats.direction import direction_mark, has_right_to_left
-from fontsearch.captions.formats.pieces import colour_of, pieces_of
+from fontsearch.captions.formats.direction import has_right_to_left
 from fontsearch.captions.formats.stacking import Spot, stacked
 from fontsearch.captions.look import (
     BOX_OPACITY,
     BOX_PADDING,
-    BOX_SIDES,
     LINE,
     OUTLINE,
     SHADOW,
     SHADOW_OPACITY,
     Look,
 )
-from fontsearch.captions.markup import KINDS, locate, squeeze
 from fontsearch.captions.typesetting.embedding import Subset, subsets
 from fontsearch.captions.typesetting.layout import Run, SetCue
 from fontsearch.captions.typesetting.typeface import Typeface
-from fontsearch.captions.wordtimes import onsets
 from fontsearch.progress import Reporter
 
 _ALIGNMENT = {"bottom": 2, "middle": 5, "top": 8}
@@ -48,10 +39,6 @@ _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _TO_ASS_ALPHABET = bytes.maketrans(_BASE64, bytes(range(33, 97)))
 _SECTION = re.compile(r"(?:;.*\n\s*)*\[(?:script info|v4\+? styles|events)\]", re.IGNORECASE)
 _MADE_BY = "; Made by fontsearch."
-# With this encoding, libass finds each line's direction. With any other, it runs left to right.
-_ANY_DIRECTION = "-1"
-
-Fonts = Mapping[Typeface, Subset]
 
 
 class Ass(Format):
@@ -110,14 +97,14 @@ def _in_new_script(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
     script = Script([*info, "ScaledBorderAndShadow: yes", "YCbCr Matrix: None"])
     base = _style(look)
     if any(has_right_to_left(cue.cue.text) for cue in track.drawn):
-        base["encoding"] = _ANY_DIRECTION
+        base["encoding"] = ANY_DIRECTION
     script.styles = {
         name: base | {"name": name, "fontname": fonts[face].family} for face, name in names.items()
     } or {"Default": base}
     events = []
     for cue, spot in zip(track.drawn, stacked(track.drawn, look), strict=True):
         fields = {"style": names[cue.face], **_placing(cue, spot, look)}
-        text = _text(
+        text = event_text(
             cue, fields.get("tags", ""), script.styles[names[cue.face]], script, fonts, look
         )
         events.append(_event(cue.cue, fields | {"text": text}))
@@ -187,7 +174,7 @@ def _in_source(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
             if cue.cue.top and not re.search(r"\\(an?\d|pos)", tags) and style["alignment"] < "7":
                 tags = rf"\an8{tags}"
             name = name if style is script.style(name) else style["name"]
-            text = _text(cue, tags, style, script, fonts, look)
+            text = event_text(cue, tags, style, script, fonts, look)
             line = number(fields.get("line", "")) or line
             events.append((line, _event(cue.cue, fields | {"style": name, "text": text})))
     return script, [event for _, event in sorted(events, key=lambda pair: pair[0])]
@@ -230,93 +217,6 @@ def _event(cue: Cue, fields: Fields) -> str:
 def _clock(seconds: float) -> str:
     minutes, hundredths = divmod(round(seconds * 100), 6000)
     return f"{minutes // 60}:{minutes % 60:02}:{hundredths // 100:02}.{hundredths % 100:02}"
-
-
-def _text(cue: SetCue, lead: str, style: Fields, script: Script, fonts: Fonts, look: Look) -> str:
-    pen = _Pen(style, script, has_right_to_left(cue.cue.text))
-    pen.add(lead)
-    if look.box:
-        pen.add(rf"\xshad{number(style['shadow']) * BOX_SIDES / BOX_PADDING:.2f}")
-    if cue.zoom < 1:
-        size, outline = (number(style[name]) * cue.zoom for name in ("fontsize", "outline"))
-        pen.add(rf"\fs{size:.2f}\bord{outline:.2f}")
-    letters = squeeze("".join(cue.cue.lines))
-    between = [(locate(m, letters).start, m) for m in cue.cue.markup if m.kind not in KINDS]
-    words = onsets(cue.cue) if look.highlight else []
-    times = [round((word.time - cue.cue.start) * 1000) for word in words]
-    spoken = dict(enumerate(pairwise([*times, None])))
-
-    def put_between(letter: int) -> None:
-        for mark in (mark for at, mark in between if at == letter):
-            pen.add(mark.value) if mark.kind == "tags" else pen.write(mark.value)
-
-    lines = pieces_of(cue, words, cuts=[at for at, _ in between])
-    for at, (line, plain) in enumerate(zip(lines, cue.cue.lines, strict=True)):
-        pen.parts.append((r"\N" if at else "") + direction_mark(plain))
-        for text, marks, face in line:
-            colour = colour_tag(own := colour_of(marks, look))
-            wanted = {name: rf"\{name}{int(name in marks)}" for name in "ibu"}
-            wanted |= {"s": rf"\s{int('strike' in marks)}", "fn": rf"\fn{fonts[face].family}"}
-            if "cut" in marks:
-                pen.set({"fn": wanted["fn"]})
-                put_between(int(marks["cut"]))
-            if "word" in marks:
-                colour = _lit(
-                    colour, colour_tag(look.highlight_on(own)), *spoken[int(marks["word"])]
-                )
-            pen.set(wanted | ({"c": colour} if text.strip() or not words else {}))
-            pen.write(_escape(text))
-    put_between(len(letters))
-    pen.write("")
-    return "".join(pen.parts)
-
-
-def _lit(plain: str, lit: str, start: int | None, end: int | None) -> str:
-    """Tags that light a word between two times, so that a cue stays one event."""
-    changes = [(max(start or 0, 0), lit), (end, plain)]
-    # An end time of 0 would mean the end of the cue, so the first word changes before it starts.
-    return plain + "".join(
-        rf"\t({time - 1 if time else -2},{time or -1},1,{colour})"
-        for time, colour in changes
-        if time is not None
-    )
-
-
-class _Pen:
-    """Writes an event's text, with only the tags that change something."""
-
-    def __init__(self, style: Fields, script: Script, right_to_left: bool) -> None:
-        self.parts: list[str] = []
-        self._style, self._script, self._tags = style, script, ""
-        self._always = {"fe": rf"\fe{_ANY_DIRECTION}"} if right_to_left else {}
-        self._reset(style)
-
-    def _reset(self, style: Fields) -> None:
-        on = {name: name != "b" and style[field] != "0" for name, field in SWITCHES.items()}
-        self._state = {name: rf"\{name}{int(value)}" for name, value in on.items()}
-        self._state["c"] = colour_tag(rgb_of(packed_colour(style["primarycolour"])))
-        self._state |= {"fn": rf"\fn{style['fontname']}", "fe": rf"\fe{style['encoding']}"}
-
-    def add(self, tags: str) -> None:
-        self._tags += tags
-        for name, value, _ in tags_of(tags) if "\\r" in tags else ():
-            if name == "r":
-                self._reset(self._script.styles.get(value, self._style))
-
-    def set(self, wanted: Fields) -> None:
-        for name, tag in (wanted | self._always).items():
-            if self._state[name] != tag:
-                self._tags += tag
-                self._state[name] = tag
-
-    def write(self, text: str) -> None:
-        self.parts.append((f"{{{self._tags}}}" if self._tags else "") + text)
-        self._tags = ""
-
-
-def _escape(text: str) -> str:
-    """ASS has no escape for a backslash, so an invisible character parts it from what follows."""
-    return text.replace("\\", f"\\{WORD_JOINER}").replace("{", r"\{").replace("}", r"\}")
 
 
 def _attachments(fonts: Fonts) -> Iterator[str]:

@@ -88,11 +88,15 @@ def restored(
     cues: list[Cue], name: str, look: object, palette: object, source: object
 ) -> list[Cue]:
     """The cues with the other parts of their file: its header, and the events among them."""
+    # Another program's file may use these names too, as for the path of a recording.
+    look, palette, source = (
+        each if isinstance(each, dict) else {} for each in (look, palette, source)
+    )
     try:
-        kept = msgspec.convert(source or {}, Source)
+        kept = msgspec.convert(source, Source)
         header = Header(
-            look=msgspec.convert(look or {}, Look, strict=False).settings(),
-            palette=msgspec.convert(palette or {}, dict[str, list[str]]),
+            look=msgspec.convert(look, Look, strict=False).settings(),
+            palette=msgspec.convert(palette, dict[str, list[str]]),
             format=kept.format,
             lines=kept.header,
         )

@@ -150,9 +150,12 @@ class _Writer:
         lines = []
         for plain, line in zip(cue.cue.lines, pieces_of(cue, words), strict=True):
             text = direction_mark(plain)
-            for word, pieces in groupby(line, key=lambda piece: piece.marks.get("word", "")):
-                text += stamps.pop(word, "") + self._spans(list(pieces), cue)
-            lines.append(text)
+            waiting: list[Piece] = []
+            for piece in line:
+                if stamp := stamps.pop(piece.marks.get("word", ""), ""):
+                    text, waiting = text + self._spans(waiting, cue) + stamp, []
+                waiting.append(piece)
+            lines.append(text + self._spans(waiting, cue))
         text, speaker = "\n".join(lines), cue.cue.speaker
         return f"<v {html.escape(speaker, quote=False)}>{text}</v>" if speaker else text
 
@@ -227,14 +230,15 @@ class _Writer:
         for face, stack in stacks.items():
             rules.append(f"::cue(.{self._classes[face]}) {{ font-family: {stack}, sans-serif; }}")
         if self._look.highlight:
-            rules.append(
-                f"::cue(.spoken:past) {{ color: {code(self._look.highlight_on(self._look.fill_rgb))}; }}"
-            )
+            lit = code(self._look.highlight_on(self._look.fill_rgb))
+            rules.append(f"::cue(.spoken:past) {{ color: {lit}; }}")
+            # Chromium would grey out the words to come.
+            rules.append("::cue(.spoken:future) { color: inherit; }")
         return [*rules, *(rule for _, rule in sorted(self._rules.items()))]
 
 
 def _outer(marks: Marks) -> Marks:
-    return {key: value for key, value in marks.items() if key not in ("i", "b", "u")}
+    return {key: value for key, value in marks.items() if key not in ("i", "b", "u", "word")}
 
 
 def _attribute(text: str) -> str:
