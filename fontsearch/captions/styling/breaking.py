@@ -12,8 +12,8 @@ from fontsearch.languages.units import joined
 from fontsearch.linebreak.places import break_places
 
 # Costs, where a break costs minus the log of its probability. A cue's end counts double.
-_NEW_CUE, _SECOND_LINE, _LAST_RESORT = 4.0, 2.0, 12.0
-_UNEVEN, _STRAY_WORDS = 8.0, 5.0
+_NEW_CUE, _SECOND_LINE, _LAST_RESORT = 3.0, 2.0, 12.0
+_UNEVEN, _STRAY_WORDS, _IN_MID_CLAUSE = 8.0, 5.0, 3.0
 
 TimeCost = Callable[[int, int], float]
 """What it costs to show the letters from one count to another as a cue."""
@@ -59,6 +59,7 @@ class Breaks:
                 cost += _STRAY_WORDS * self._strays(start, end)
                 options.append((best[start][0] + cost, start, middle))
             cost, start, middle = min(options)
+            cost += _IN_MID_CLAUSE * self._units[end - 1].text[-1].isalnum()
             best.append((cost + _NEW_CUE + 2 * self._costs[end], start, middle))
         cues, end = [], len(self._units)
         while end:
