@@ -253,7 +253,10 @@ def unfolded(cues: Sequence[Cue]) -> list[Cue]:
 
 def joined(lines: Iterable[str]) -> str:
     """The words on one line. A break in Japanese leaves no space behind."""
-    return compiled(_SEAMLESS_BREAK).sub("", "\n".join(lines)).replace("\n", " ")
+    text = "\n".join(lines)
+    if "\n" in text and not text.isascii():
+        text = compiled(_SEAMLESS_BREAK).sub("", text)
+    return text.replace("\n", " ")
 
 
 def _drawable(text: str) -> str:

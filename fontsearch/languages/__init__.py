@@ -61,6 +61,7 @@ def detect_language(text: str) -> str:
     return max(points, key=points.__getitem__)
 
 
+@lru_cache(4096)
 def language_of(text: str, given: str | None = None) -> Language:
     """The language that the user named, unless the text is plainly in another script.
 
@@ -105,6 +106,7 @@ def script_groups() -> Iterator[ScriptGroup]:
     return (group for group in dict.fromkeys(each.group for each in known()) if group.scripts)
 
 
+@lru_cache(4096)
 def script_group(text: str) -> ScriptGroup:
     """The group whose fonts the text needs. Any font is taken to have the Latin letters."""
     groups = () if text.isascii() else script_groups()

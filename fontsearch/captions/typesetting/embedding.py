@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _CREDITS = [0, 7, 8, 9, 13, 14]
 _WINDOWS_ENGLISH = (3, 1, 0x409)
 _REGULAR = 0x40
+_SHAPED = "\u25cc\u17c1"  # With the vowel that is split off in Khmer.
 
 
 class Subset(NamedTuple):
@@ -42,7 +44,7 @@ def subsets(
         characters[cue.face].add(" ")
         for runs in cue.lines:
             for run in runs:
-                characters[run.face].update(run.text)
+                characters[run.face].update(run.text, normalize("NFC", run.text))
     return {
         face: _subset(face, "".join(sorted(used)), web, line) for face, used in characters.items()
     }
@@ -77,22 +79,28 @@ def _cut(font: "TTFont", face: Typeface, text: str) -> None:
     unpack_lazily(font)
     if charmaps.is_legacy(font):
         charmaps.map_by_unicode(font)
-    options = subset.Options(
-        name_IDs=_CREDITS, hinting=False, notdef_outline=True, legacy_kern=True
-    )
+    options = subset.Options(hinting=False, notdef_outline=True, legacy_kern=True)
     options.drop_tables += ["STAT", "SVG", "vhea", "vmtx", "VORG"]
     # Fractions and vertical forms are never switched on.
     unused = ("frac", "numr", "dnom", "vert", "vrt2", *unwanted_features(text))
     options.layout_features = [tag for tag in options.layout_features if tag not in unused]
     cutter = subset.Subsetter(options)
-    cutter.populate(text=text)
+    # The shaper takes some letters apart, such as Thai's AM, and puts a lone mark on a circle.
+    cutter.populate(text=text if text.isascii() else text + normalize("NFKD", text) + _SHAPED)
+    # To prune the names, fontTools would walk through every other table.
+    names = font["name"]
+    del font["name"]
     cutter.subset(font)
+    font["name"] = names
     if "fvar" in font:
         from fontTools.varLib.instancer import instantiateVariableFont
 
         # Players draw only a variable font's default instance.
         place = {axis.axisTag: face.file.axes.get(axis.axisTag) for axis in font["fvar"].axes}
         instantiateVariableFont(font, place, inplace=True, downgradeCFF2="CFF2" in font)
+    if max(text) > "\uffff":
+        # libass reads only a font's first map, which is the one that stops at U+FFFF.
+        charmaps.map_by_unicode(font)
     # Without a glyph of its own, a no-break or ideographic space sends a player to another font.
     for table in font["cmap"].tables:
         if table.isUnicode() and ord(" ") in table.cmap:
@@ -128,6 +136,9 @@ def _embolden(font: "TTFont", distance: float) -> None:
 def _rename(font: "TTFont", face: Typeface, family: str) -> None:
     names = {1: family, 2: "Regular", 3: family, 4: family, 6: family}
     names[10] = f"A subset of {face.font.name} for captions."
+    font["name"].names = [
+        each for each in font["name"].names if each.nameID in _CREDITS and each.langID in (0, 0x409)
+    ]
     for number, stated in ((0, face.font.copyright), (13, face.font.license)):
         if stated and not font["name"].getDebugName(number):
             names[number] = stated

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from unicodedata import category
+from weakref import WeakKeyDictionary
 
 from fontsearch.captions.cue import Cue, describe
 from fontsearch.captions.typesetting.installed import INSTALLED, emoji_font, installed_fonts
@@ -18,6 +19,9 @@ from fontsearch.search import Filters, Index
 from fontsearch.search.names import style_named
 
 LEAST_LEGIBILITY = 0.65
+
+# Opening and measuring a font is slow, so styling and writing share that work.
+_FACES: WeakKeyDictionary[Index, dict[tuple[str, str, ScriptGroup], Typeface]] = WeakKeyDictionary()
 
 
 def wanted_texts(text: str) -> list[str]:
@@ -35,7 +39,8 @@ class FontPool:
 
     def __init__(self, index: Index, *, embeddable: bool, method: str = "default") -> None:
         self._index, self._embeddable, self._method = index, embeddable, method
-        self._faces: dict[tuple[str, str, ScriptGroup], Typeface] = {}
+        self._faces = _FACES.setdefault(index, {})
+        self._of: dict[object, Typeface] = {}
         self._families: dict[str, Font] = {}
         self._machine: dict[str, Font | None] = {}
         self._stand_ins: dict[str, Typeface | None] = {}
@@ -81,17 +86,22 @@ class FontPool:
 
     def of(self, cue: Cue) -> Typeface:
         """The font that a styled cue names."""
-        script = script_group(cue.text)
-        if cue.origin and cue.origin.face:
-            font_id, style = cue.origin.face
-            if font_id == f"{INSTALLED}{cue.font}":
-                return self._installed_for(cue)
+        face = cue.origin.face if cue.origin else None
+        if face and face[0] == f"{INSTALLED}{cue.font}":
+            return self._installed_for(cue)
+        if (key := (cue.font or "", face, script_group(cue.text))) not in self._of:
+            self._of[key] = self._in_index(*key)
+        return self._of[key]
+
+    def _in_index(self, name: str, face: tuple[str, str] | None, script: ScriptGroup) -> Typeface:
+        if face:
+            font_id, style = face
             try:
-                if self._family(font_id).name == cue.font:
+                if self._family(font_id).name == name:
                     return self.named(font_id, script, style)
             except FontsearchError:
                 pass  # The cue was styled with another index, in which the font had that id.
-        return self.named(cue.font or "", script)
+        return self.named(name, script)
 
     def required(self, cue: Cue, position: int) -> Typeface:
         """`of`, with errors that say which cue it is."""
