@@ -131,7 +131,7 @@ class Whole(FirstFit):
             return []
         gains = (_break_chances(line_scores) - self._policy.whole_threshold).tolist()
         for at in range(len(units) - 1):
-            gains[at] -= bound(units[at], units[at + 1])
+            gains[at] += NEVER * bound(units[at], units[at + 1])
         best: list[tuple[float, int]] = [(0, 0)]
         sizes = [[text_width(text, self.lang) for text in (unit.gap, unit.text)] for unit in units]
         for end, gain in enumerate(gains):

@@ -124,3 +124,10 @@ def clip(ffmpeg, source):
         return name
 
     return make
+
+
+@pytest.fixture(autouse=True)
+def no_installed_fonts(request, monkeypatch):
+    """Results must not depend on this machine's fonts. `machine` installs some of a test's own."""
+    if "machine" not in request.fixturenames:
+        monkeypatch.setattr("fontsearch.captions.typesetting.installed._faces", lambda _: [])

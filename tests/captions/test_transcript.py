@@ -1,5 +1,6 @@
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -65,5 +66,33 @@ def test_cues_keep_the_words_and_the_limits(pieces, each):
     cues = cues_from_words(words)
     shown = "".join(cue.text for cue in cues)
     assert shown.replace(" ", "") == "".join(word.text.strip() for word in words)
-    assert all(1 <= len(c.lines) <= 2 and 1 <= round(c.end - c.start, 6) <= 7 for c in cues)
-    assert all(cue.end <= following.start for cue, following in pairwise(cues))
+    assert all(1 <= len(c.lines) <= 2 and 0 < round(c.end - c.start, 6) <= 7 for c in cues)
+    assert all(following.start - cue.end > 2 / 23.976 for cue, following in pairwise(cues))
+    assert all("".join(w.text for w in c.words) == c.text.replace(" ", "") for c in cues)
+    assert not each or all(abs(c.start - c.words[0].start) <= 0.2 for c in cues)
+
+
+@pytest.mark.parametrize("width", [4, 10, 42])
+def test_short_captions_keep_to_their_words_and_the_recording(width):
+    words = spoken(english("and then we all walked slowly down to the old harbour " * 8), 0.22)
+    cues = cues_from_words(words, look=Look(width=width), duration=words[-1].end - 0.05)
+    assert all(abs(cue.start - cue.words[0].start) <= 0.2 for cue in cues)
+    assert cues[-1].start < cues[-1].end <= words[-1].end - 0.05
+
+
+def test_a_hurried_cue_takes_its_time_from_the_pause():
+    words = spoken([*english("Nobody expected anything particularly remarkable."), 5, " So."], 0.2)
+    first, _ = cues_from_words(words)
+    assert 19 < len(first.text) / (first.end - first.start) <= 20
+
+
+def test_the_gap_is_two_frames_of_a_slow_video():
+    first, second = cues_from_words(
+        spoken(english("It was so late. We all went home.")), frame_rate=10
+    )
+    assert second.start - first.end == pytest.approx(0.2)
+
+
+def test_doubt_stays_with_its_word():
+    [cue] = cues_from_words([Word(0, 1, " Ask"), Word(1, 2, " Siobhan.", doubted=True)])
+    assert [(word.text, word.doubted) for word in cue.words] == [("Ask", False), ("Siobhan.", True)]

@@ -3,7 +3,7 @@ import pytest
 from fontsearch import languages
 from fontsearch.errors import UsageError
 from fontsearch.languages import language, language_of
-from fontsearch.linebreak import detect_language, text_width, wrap
+from fontsearch.linebreak import LineBreaker, detect_language, text_width, wrap
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,26 @@ def test_a_language_is_added_by_one_file(tmp_path, monkeypatch):
 )
 def test_words_of_spaced_scripts_stay_whole(text):
     assert wrap(text, width=2) == text.split()
+
+
+def test_thai_breaks_between_words_however_it_arrives():
+    words = ["วันนี้", "อากาศ", "ดีมากๆ", "เรา", "ไป", "โรงเรียน"]
+    assert wrap("".join(words), width=2) == words
+    breaker = LineBreaker(width=2)
+    assert [
+        line for char in "".join(words) for line in breaker.feed(char)
+    ] + breaker.flush() == words
+
+
+def test_a_few_han_characters_go_by_the_other_texts():
+    for other, code in (("你们好吗", "zh"), ("お元気ですか", "ja")):
+        assert languages.languages_of([other, "天国"])[1].code == code
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_title_stays_with_its_name(whole):
+    for width in range(16, 44, 3):
+        lines = wrap(
+            "They sent the whole parcel back to Prof. Ito at St. Mark's.", "en", width, whole
+        )
+        assert not any(line.endswith(("Prof.", "St.")) for line in lines)

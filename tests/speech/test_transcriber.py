@@ -82,3 +82,12 @@ def test_a_large_model_hears_each_passages_language_alone(voices, monkeypatch):
     clips = voices("emodb/03a05Nd") + voices("ravdess/03-01-01-01-01-01-01")
     listener = _Listener(find_model("base"), CPU, None, 1)
     assert listener._languages([Passage(0, clip) for clip in clips]) == ["de", "en"]
+
+
+def test_a_vocabulary_spells_names(shared):
+    path = shared / "natural-speech" / "librispeech-train" / "103-1240-0000.opus"
+    plain, told = (WhisperTranscriber(vocabulary=v)(path, "en") for v in ([], ["Rachel Lynde"]))
+    assert [" Lynde" in [word.text for word in words] for words in (plain, told)] == [False, True]
+    assert 0 < sum(word.doubted for word in plain) < len(plain) / 2
+    with pytest.raises(UsageError, match="vocabulary: is"):
+        WhisperTranscriber(vocabulary=[f"Name{n}" for n in range(200)])(path, "en")

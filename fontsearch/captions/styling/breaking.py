@@ -12,7 +12,7 @@ from fontsearch.languages.units import joined
 from fontsearch.linebreak.places import break_places
 
 # Costs, where a break costs minus the log of its probability. A cue's end counts double.
-_NEW_CUE, _SECOND_LINE, _LAST_RESORT = 3.0, 2.0, 12.0
+_NEW_CUE, _SECOND_LINE, _LAST_RESORT = 3.0, 2.0, 30.0
 _UNEVEN, _STRAY_WORDS, _IN_MID_CLAUSE = 8.0, 5.0, 3.0
 
 TimeCost = Callable[[int, int], float]

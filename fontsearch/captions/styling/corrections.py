@@ -1,6 +1,7 @@
 """Tell what a user set in a cue from what styling set, so that only the latter is made again."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -97,6 +98,19 @@ def is_corrected(cue: Cue) -> bool:
     if not cue.origin:
         return False
     return bool(edits(cue) or _typed(cue, set())) or cue.origin.emotion_from == "corrected"
+
+
+def are_alike(parts: Sequence[Cue]) -> bool:
+    """Whether the parts of a split cue could be joined, and nothing that a user set be lost."""
+    settings = set()
+    for cue in parts:
+        edited = edits(cue)
+        if not cue.origin or edited & {"words", *_LAID_OUT}:
+            return False
+        corrected = "emotion" in edited or cue.origin.emotion_from == "corrected"
+        typed = [getattr(cue, name) for name in sorted(_typed(cue, edited))]
+        settings.add(checksum([corrected and cue.emotion, typed]))
+    return len(settings) == 1
 
 
 def checksum(value: object) -> str:

@@ -16,7 +16,7 @@ from fontsearch.captions.cue import Cue, joined, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling import guidelines
 from fontsearch.captions.styling.breaking import Breaks, line_width
-from fontsearch.captions.styling.corrections import Draft, checksum, edits, is_corrected
+from fontsearch.captions.styling.corrections import Draft, are_alike, checksum, edits
 from fontsearch.captions.styling.guidelines import LENIENCE, SHORTEST
 from fontsearch.captions.styling.turns import Turn, inner_turns, turns
 from fontsearch.captions.typesetting.typeface import Typeface
@@ -36,11 +36,16 @@ def drafts_of(cues: Sequence[Cue], look: Look, lang: str | None) -> list[Draft]:
     """The cues of two lines at most that take the place of these."""
     groups = _earlier_splits(cues)
     later = {at for places in groups.values() for at in places[1:]}
-    drafts: list[Draft] = []
-    for at, language in enumerate(languages_of([cue.text for cue in cues], lang)):
-        if at not in later:
-            earlier = [cues[place] for place in groups.get(at, [at])]
-            drafts += _drafts(earlier, at in groups, look, language)
+    earlier = [
+        [cues[n] for n in groups.get(at, [at])] for at in range(len(cues)) if at not in later
+    ]
+    wholes = list(map(_as_it_came, earlier))
+    languages = languages_of([whole.text for whole in wholes], lang)
+    drafts = [
+        draft
+        for whole, olds, language in zip(wholes, earlier, languages, strict=True)
+        for draft in _drafts(whole, olds, look, language)
+    ]
     # The later parts of a cue may start after a cue that overlaps it.
     if all(before.start <= cue.start for before, cue in pairwise(cues)):
         drafts.sort(key=lambda draft: draft.cue.start)
@@ -68,7 +73,7 @@ def line_languages(lines: Sequence[str], usual: Language) -> list[Language]:
 
 
 def _earlier_splits(cues: Sequence[Cue]) -> dict[int, list[int]]:
-    """The places of the cues that were split from one and that nobody has touched since."""
+    """The places of the cues that were split from one and that could be joined again."""
     parts: defaultdict[str, list[int]] = defaultdict(list)
     for at, cue in enumerate(cues):
         if cue.origin and cue.origin.split:
@@ -77,17 +82,21 @@ def _earlier_splits(cues: Sequence[Cue]) -> dict[int, list[int]]:
     for places in parts.values():
         origin, members = cues[places[0]].origin, [cues[at] for at in places]
         whole = origin and origin.whole
-        if whole and _letters([whole]) == _letters(members) and not any(map(is_corrected, members)):
+        if whole and _letters([whole]) == _letters(members) and are_alike(members):
             groups[places[0]] = places
     return groups
 
 
-def _drafts(earlier: list[Cue], was_split: bool, look: Look, lang: Language) -> list[Draft]:
-    first = whole = earlier[0]
-    if was_split and first.origin and first.origin.whole:
-        whole = replace(first.origin.whole, header=first.header)
-    elif first.origin and first.origin.lines and not edits(first) & {"words", "breaks"}:
-        whole = replace(first, lines=first.origin.lines)
+def _as_it_came(earlier: list[Cue]) -> Cue:
+    first = earlier[0]
+    if len(earlier) > 1 and first.origin and first.origin.whole:
+        return replace(first.origin.whole, header=first.header)
+    if first.origin and first.origin.lines and not edits(first) & {"words", "breaks"}:
+        return replace(first, lines=first.origin.lines)
+    return first
+
+
+def _drafts(whole: Cue, earlier: list[Cue], look: Look, lang: Language) -> list[Draft]:
     parts = _parts(whole, look, lang)
     drafts = []
     for part in parts:
@@ -96,7 +105,7 @@ def _drafts(earlier: list[Cue], was_split: bool, look: Look, lang: Language) -> 
         old = next((cue for cue in earlier if middle <= cue.end), earlier[-1])
         judged = {name: getattr(old, name) for name in _JUDGED}
         draft = Draft.of(replace(part, **judged), lang)
-        if len(parts) > 1 or was_split:
+        if len(parts) > 1 or len(earlier) > 1:
             draft.origin.split, draft.origin.whole = "", None
         draft.own_lines = whole.lines if len(parts) == 1 else part.lines
         drafts.append(draft)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ from fontsearch import speech
 from fontsearch.captions.cue import describe, probabilities
 from fontsearch.captions.styling.corrections import Draft
 from fontsearch.errors import FontsearchError
+from fontsearch.languages import language
 from fontsearch.progress import Reporter
 from fontsearch.speech import EmotionStage, PhraseServerError, PhraseStage, Utterance
 
@@ -31,6 +33,7 @@ def judge_emotions(
     # A cue is judged partly by its neighbours and by the rest of the recording, so all are asked.
     utterances = [Utterance(draft.cue.start, draft.cue.end, draft.cue.text) for draft in drafts]
     answers = (stage or speech.emotions)(utterances, audio, reporter.stage("Judging emotion"))
+    foreign = [False] * len(drafts) if stage else _foreign(drafts)
     for at, answer in enumerate(_one_each(answers, len(drafts), "emotion")):
         if needs[at]:
             draft = drafts[at]
@@ -41,7 +44,16 @@ def judge_emotions(
             heard = audio and getattr(answer, "heard", True)
             draft.emotion_from = "voice" if heard else "given" if stage and not audio else "text"
             draft.origin.recording = recording
-            draft.origin.unjudged = not getattr(answer, "understood", True)
+            draft.origin.unjudged = foreign[at]
+
+
+def _foreign(drafts: Sequence[Draft]) -> list[bool]:
+    """For each cue, whether every line is in a language that the bundled model cannot judge."""
+    from fontsearch.speech.readable import identify
+
+    codes = identify([line for draft in drafts for line in draft.cue.lines])
+    lines = (code is not None and not language(code).judges_emotion for code in codes)
+    return [min(islice(lines, len(draft.cue.lines))) for draft in drafts]
 
 
 def rounded(emotion: Mapping[str, float]) -> dict[str, float]:

@@ -11,9 +11,10 @@ from fontsearch.captions.styling.sentences import sentences
 QUIET = "neutral"
 MOST_EMOTIONS = 4
 
-# How likely an emotion must be before a sentence leaves the quiet font. The models' probabilities
-# are class-balanced, while most real talk is neutral, so they have to say more.
-_SURE = {"text": 0.6, "voice": 0.6, "given": 0.5, "corrected": 0.4}
+# How likely an emotion must be before a sentence leaves the quiet font, usually and when eager.
+# The models' probabilities are class-balanced, while most real talk is neutral, so they have to say
+# more. The words' model puts every doubtful emotion just above neutral.
+_SURE = {"text": (0.6, 0.45), "voice": (0.6, 0.35), "given": (0.5, 0.3), "corrected": (0.4, 0.4)}
 _CERTAIN = 0.99
 
 
@@ -66,8 +67,8 @@ def _give_role(sentence: list[Draft]) -> None:
         # An emotion that is likely enough then wins even where neutral is likelier.
         mean[QUIET] = 0
     best = _likeliest(mean)
-    usual = min(_SURE[draft.emotion_from] for draft in voters)
-    sure = mean[best] >= threshold(usual, sensitivity) - 1e-9
+    needed = min(threshold(*_SURE[draft.emotion_from], sensitivity) for draft in voters)
+    sure = mean[best] >= needed - 1e-9
     for draft in sentence:
         draft.role = best if sure else QUIET
     for draft in corrected:

@@ -6,8 +6,6 @@ from fontsearch.errors import UsageError
 
 SENSITIVITIES = {"never": 0.0, "low": 0.25, "normal": 0.5, "high": 0.75, "eager": 1.0}
 NORMAL = SENSITIVITIES["normal"]
-# The thresholds at the two ends. An even guess among four emotions is 0.25.
-_STRICTEST, _LAXEST = 1.0, 0.3
 
 
 def sensitivity_of(given: str | float) -> float:
@@ -25,9 +23,9 @@ def sensitivity_of(given: str | float) -> float:
     return number
 
 
-def threshold(usual: float, sensitivity: float) -> float:
+def threshold(usual: float, eager: float, sensitivity: float) -> float:
     """The probability that an emotion needs, which is `usual` at the normal sensitivity."""
     if sensitivity == 0:
         return math.inf
-    extreme = _STRICTEST if sensitivity < NORMAL else min(_LAXEST, usual)
+    extreme = 1.0 if sensitivity < NORMAL else eager
     return usual + (extreme - usual) * abs(sensitivity - NORMAL) / NORMAL

@@ -17,7 +17,7 @@ def apart(draft: Draft) -> list[Draft]:
     cue = draft.cue
     earlier = cue.origin.turns if cue.origin else []
     settled = draft.emotion_from == "corrected" or (draft.emotion_from == "given" and not earlier)
-    if len(cue.lines) != 2 or draft.typed or (cue.emotion and settled):
+    if len(cue.lines) != 2 or "font" in draft.typed or (cue.emotion and settled):
         return [draft]
     if not turns(cue)[-1].new_speaker or all(line[0] in "♪♫" for line in cue.lines):
         return [draft]
@@ -45,7 +45,9 @@ def together(draft: Draft, speakers: list[Draft], faces: list[Typeface]) -> Cue:
     for speaker in speakers:
         for name, probability in (speaker.cue.emotion or {}).items():
             mean[name] += probability * len(speaker.cue.text) / sum(map(len, cue.lines))
-    cue.emotion, cue.phrase = rounded(mean), first.cue.phrase or speakers[1].cue.phrase
+    cue.emotion = rounded(mean)
+    if "phrase" not in draft.typed:
+        cue.phrase = first.cue.phrase or speakers[1].cue.phrase
     heard = any(speaker.emotion_from == "voice" for speaker in speakers)
     draft.emotion_from, draft.role = "voice" if heard else first.emotion_from, first.role
     draft.origin = replace(

@@ -31,8 +31,11 @@ def _sentences(cues: Sequence[Cue]) -> Iterator[str]:
             f"Not heard, being in silence or past the recording's end: {share(unheard)}. "
             "They were judged by their words."
         )
-    if unjudged := [cue for cue, origin in judged if origin.unjudged]:
+    unjudged = [cue for cue, origin in judged if origin.unjudged]
+    # One line in thousands is taken for foreign by mistake.
+    if len(unjudged) > min(1, len(cues) / 10):
         yield (
-            f"In a language whose words cannot be judged for emotion: {share(unjudged)}. "
-            "Only a voice can give them an emotion's font."
+            f"In another language: {share(unjudged)}. "
+            "Only English and Japanese words are judged, so these go by the voice alone, "
+            "or keep the quiet font."
         )
