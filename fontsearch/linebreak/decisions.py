@@ -119,7 +119,8 @@ class Whole(FirstFit):
                 odds = self._starts.step(scores, bonus)
                 self._line_scores.append(scores[:, LINE] + bonus)
                 excess = len(self._sentence) - _LONGEST_SENTENCE
-                if (odds > 1 and ends > 0.5) or (excess > 0 and odds > 0) or excess > 2 * SPAN:
+                ended = odds > 1 and ends > 0.5 and not bound(self._sentence[-1], unit)
+                if ended or (excess > 0 and odds > 0) or excess > 2 * SPAN:
                     lines += self._set(self._sentence, self._line_scores)
                     self._sentence, self._line_scores, self._starts = [], [], Starts()
             self._sentence.append(unit)

@@ -42,7 +42,7 @@ class Breaks:
         """The text on one line or two that `fits` accepts, if it can be done."""
         count = len(self._units)
         options = sorted(self._layouts(0, count), key=lambda layout: (layout[1] < count, layout))
-        found = (self._lines(0, middle, count) for _, middle in options)
+        found = (self._lines(0, middle, count) for cost, middle in options if cost < _LAST_RESORT)
         return next((lines for lines in found if all(map(fits, lines))), None)
 
     def cues(self, time_cost: TimeCost = lambda first, last: 0.0) -> list[list[str]]:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _CREDITS = [0, 7, 8, 9, 13, 14]
 _WINDOWS_ENGLISH = (3, 1, 0x409)
 _REGULAR = 0x40
+_INDIC_TO_KHMER = range(0x900, 0x1800)
 _SHAPED = "\u25cc\u17c1"  # With the vowel that is split off in Khmer.
 
 
@@ -86,7 +87,8 @@ def _cut(font: "TTFont", face: Typeface, text: str) -> None:
     options.layout_features = [tag for tag in options.layout_features if tag not in unused]
     cutter = subset.Subsetter(options)
     # The shaper takes some letters apart, such as Thai's AM, and puts a lone mark on a circle.
-    cutter.populate(text=text if text.isascii() else text + normalize("NFKD", text) + _SHAPED)
+    shaped = "".join(char for char in text if ord(char) in _INDIC_TO_KHMER)
+    cutter.populate(text=text + (shaped and normalize("NFKD", shaped) + _SHAPED))
     # To prune the names, fontTools would walk through every other table.
     names = font["name"]
     del font["name"]
