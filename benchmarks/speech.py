@@ -31,9 +31,9 @@ SECONDS = 150
 ALONE = """
 import sys
 from faster_whisper import WhisperModel
-folder, audio, beam, threads = sys.argv[1:]
+folder, audio, threads = sys.argv[1:]
 model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=int(threads))
-list(model.transcribe(audio, beam_size=int(beam), vad_filter=True, word_timestamps=True)[0])
+list(model.transcribe(audio, beam_size=1, vad_filter=True, word_timestamps=True)[0])
 """
 
 
@@ -88,13 +88,12 @@ def main() -> None:
         print(f"fontsearch caption: {ours}")
         if options.hours:
             return
-        for name, beam in (("its default beam of 5", 5), ("greedy, as ours is", 1)):
-            alone = cost("-c", ALONE, folder, audio, beam, threads())
-            print(
-                f"faster-whisper alone, {name}: {alone}; ours takes "
-                f"{ours.seconds / alone.seconds:.2f} times as long "
-                f"({ours.cpu_seconds / alone.cpu_seconds:.2f} in CPU time; the limit is 1.25)"
-            )
+        alone = cost("-c", ALONE, folder, audio, threads())
+        print(
+            f"faster-whisper alone, greedy as ours is: {alone}; ours takes "
+            f"{ours.seconds / alone.seconds:.2f} times as long, where the limit is 1.15 "
+            f"({ours.cpu_seconds / alone.cpu_seconds:.2f} in CPU time)"
+        )
 
 
 if __name__ == "__main__":
