@@ -3,13 +3,12 @@
 python -m benchmarks.speech DATA_FOLDER [--audio FILE] [--model base]
 python -m benchmarks.speech DATA_FOLDER --hours 3 [--speech-share 1]
 
-Each run is a fresh process, so loading counts on both sides. The default recording is EmoDB's
-clips end to end. Three hours of unbroken speech take a quarter of an hour on one core.
+Each run is a fresh process, so loading counts on both sides. The default recording is LibriSpeech's
+readers end to end. Three hours of unbroken speech take a quarter of an hour on one core.
 """
 
 import argparse
 import os
-import random
 import subprocess
 import sys
 import time
@@ -25,7 +24,7 @@ from fontsearch.speech import voice_features
 from fontsearch.speech.audio import RATE, Recording, Samples
 from fontsearch.speech.models import find_model
 from fontsearch.speech.weights import converted, threads
-from training.emotion.voices import acted, write_wav
+from training.emotion.voices import write_wav
 
 SECONDS = 150
 ALONE = """
@@ -33,7 +32,8 @@ import sys
 from faster_whisper import WhisperModel
 folder, audio, threads = sys.argv[1:]
 model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=int(threads))
-list(model.transcribe(audio, beam_size=1, vad_filter=True, word_timestamps=True)[0])
+# With its default temperatures it samples five more times wherever it doubts, which is not greedy.
+list(model.transcribe(audio, beam_size=1, temperature=0, vad_filter=True, word_timestamps=True)[0])
 """
 
 
@@ -58,12 +58,11 @@ def cost(*arguments: object) -> Cost:
 
 
 def talk(data: Path, seconds: float, speech_share: float) -> Iterator[Samples]:
-    heard = acted(data, "emodb")
-    random.Random(0).shuffle(heard)
-    for clip in cycle(heard):
-        pause = round(len(clip.samples) * (1 / speech_share - 1)) + RATE // 4
-        yield np.pad(clip.samples, (0, pause))
-        if (seconds := seconds - (len(clip.samples) + pause) / RATE) <= 0:
+    for path in cycle(sorted((data / "natural-speech" / "librispeech-train").glob("*.opus"))):
+        samples = np.concatenate(list(Recording(path).blocks()))
+        pause = round(len(samples) * (1 / speech_share - 1)) + RATE // 4
+        yield np.pad(samples, (0, pause))
+        if (seconds := seconds - (len(samples) + pause) / RATE) <= 0:
             return
 
 

@@ -1,5 +1,6 @@
 """The command line. Commands import the library when they run, to keep a cold query fast."""
 
+import atexit
 import gc
 import os
 import sys
@@ -49,6 +50,7 @@ def main(args: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records and font tables are many small, lasting objects, costly for the collector to walk.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         # A font's name may hold letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="replace")
