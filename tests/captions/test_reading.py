@@ -339,3 +339,11 @@ def test_a_refrain_is_not_rolling():
 def test_speakers(texts, speakers):
     cues = track(*((at, at + 1, text) for at, text in enumerate(texts)))
     assert [cue.speaker for cue in cues] == speakers
+
+
+def test_stops_that_were_typed_first_go_to_the_end(notes):
+    typed = SRT.replace("- Are you there?\n- I am.", "?אתה <i>שם</i> -\n.כן -\nYes.")
+    cue = parse_cues(typed.encode(), "a.srt", reporter=notes)[0]
+    assert cue.lines == ["- אתה שם?", "- כן.", "Yes."] and len(notes) == 1
+    assert cue.emphasis == [Emphasis("i", "שם", 4)]
+    assert only("...וכן\nאתה שם").lines == ["...וכן", "אתה שם"]

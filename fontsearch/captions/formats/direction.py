@@ -1,9 +1,17 @@
 """Which way a line runs."""
 
 import re
+from collections.abc import Sequence
 from unicodedata import bidirectional
 
+from fontsearch.captions.cue import Cue, cue_from_pieces
+from fontsearch.captions.markup import KINDS, Marks
+
 _MAYBE = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U0001e800-\U0001efff]")
+_STOPS = ".,!?:;،…"
+# Dots alone may start a line that carries on a sentence.
+_STOP_FIRST = re.compile(r"[\"']?(?:[,!?:;،]|\.(?!\.))")
+_TURNED = re.compile(rf"((?:[\"']?[{_STOPS}]+[\"']?)?) *(.*?)((?: ?-)?)")
 _STRONG = {"L": False, "R": True, "AL": True}
 
 
@@ -29,3 +37,29 @@ def direction_mark(line: str) -> str:
     if not has_right_to_left(line) or (wanted := runs_right_to_left(line)) == first_direction(line):
         return ""
     return "\u200f" if wanted else "\u200e"
+
+
+def restore_order(cues: Sequence[Cue]) -> bool:
+    """Mend a file made for players that set every line from the left, and say if it was one.
+
+    Its lines have their stops typed first and their dashes last, so that both showed rightly there.
+    """
+    lines = [line for cue in cues for line in cue.lines if runs_right_to_left(line)]
+    first = sum(bool(_STOP_FIRST.match(line)) for line in lines)
+    if first <= sum(line[-1] in _STOPS for line in lines):
+        return False
+    for cue in cues:
+        pieces = [piece for line in cue.pieces() for piece in (*_turned(line), ("\n", {}))]
+        mended = cue_from_pieces(cue.start, cue.end, pieces)
+        cue.lines, cue.emphasis = mended.lines, mended.emphasis
+        cue.markup = mended.markup + [mark for mark in cue.markup if mark.kind not in KINDS]
+    return True
+
+
+def _turned(pieces: list[tuple[str, Marks]]) -> list[tuple[str, Marks]]:
+    line = "".join(text for text, _ in pieces)
+    if not (runs_right_to_left(line) and (found := _TURNED.fullmatch(line))):
+        return pieces
+    chars = [(char, marks) for text, marks in pieces for char in text]
+    stops, words, dash = (chars[slice(*found.span(part))] for part in (1, 2, 3))
+    return [*reversed(dash), *words, *reversed(stops)]
