@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from fontsearch.web.app import STATIC
+from tests.captions.test_keeping import PASSING, SCRIPT, SPOKEN, events
 
 EXAMPLE = (STATIC / "example.srt").read_text("utf-8")
 
@@ -120,3 +121,14 @@ def test_listening_judges_again_all_but_what_the_user_set(catalogue, styled):
 def test_a_bad_recording_is_called_by_its_own_name(catalogue, styled):
     answer = listen(catalogue, styled["cues"], b"not a recording")
     assert answer.json()["error"].startswith("take.wav: cannot be read")
+
+
+def test_signs_and_styles_come_through_the_page(catalogue):
+    read = catalogue.post("/api/captions/read?name=a.ass", content=SCRIPT).json()
+    kept = {key: read[key] for key in ("look", "source")}
+    styled = catalogue.post("/api/captions/style", json={"cues": read["cues"], **kept}).json()
+    assert len(styled["cues"]) == len(styled["drawn"]) == len(SPOKEN)
+    job = {"cues": styled["cues"], **kept}
+    assert events(catalogue.post("/api/captions/save", json=job).text) == [*PASSING, *SPOKEN]
+    notes = catalogue.post("/api/captions/save?format=srt", json=job).headers["Fontsearch-Notes"]
+    assert "1%20drawing" in notes

@@ -96,7 +96,7 @@ def _in_new_script(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
     info = f"PlayResX: {width}", f"PlayResY: {height}", "WrapStyle: 0", "Kerning: yes"
     script = Script([*info, "ScaledBorderAndShadow: yes", "YCbCr Matrix: None"])
     base = _style(look)
-    if any(has_right_to_left(cue.cue.text) for cue in track.drawn):
+    if any(has_right_to_left(line) for cue in track.drawn for line in cue.cue.lines):
         base["encoding"] = ANY_DIRECTION
     script.styles = {
         name: base | {"name": name, "fontname": fonts[face].family} for face, name in names.items()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from math import isfinite
 
 from fontsearch.captions.look import LINE, Colour
@@ -123,6 +124,7 @@ def keypad(ssa_alignment: str) -> int:
     return _KEYPAD.get(value := int(number(ssa_alignment)), value)
 
 
+@lru_cache(maxsize=256)
 def packed_colour(text: str, *, in_tag: bool = False) -> int:
     """Alpha, blue, green and red, from the high byte down. A style may give it in decimal."""
     digits = re.match(r"[&Hh]*([0-9a-fA-F]{1,8})", text)
@@ -139,5 +141,6 @@ def style_colour(colour: Colour, opacity: float = 1.0) -> str:
     return f"&H{round(255 * (1 - opacity)):02X}{bytes(reversed(colour)).hex().upper()}"
 
 
+@lru_cache(maxsize=256)
 def colour_tag(colour: Colour) -> str:
     return rf"\c&H{bytes(reversed(colour)).hex().upper()}&"

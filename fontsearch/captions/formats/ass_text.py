@@ -36,7 +36,7 @@ Fonts = Mapping[Typeface, Subset]
 def event_text(
     cue: SetCue, lead: str, style: Fields, script: Script, fonts: Fonts, look: Look
 ) -> str:
-    pen = _Pen(style, script, has_right_to_left(cue.cue.text))
+    pen = _Pen(style, script, any(map(has_right_to_left, cue.cue.lines)))
     pen.add(lead)
     if look.box:
         pen.add(rf"\xshad{number(style['shadow']) * BOX_SIDES / BOX_PADDING:.2f}")

@@ -21,6 +21,7 @@ from fontsearch.captions.cue import (
 )
 from fontsearch.captions.formats.base import Files, Format, Track
 from fontsearch.captions.look import Look
+from fontsearch.captions.styling.styles import palette_of
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Reporter
 
@@ -166,7 +167,7 @@ def json_bytes(
     images, look = images or {}, (look or Look()).for_cues(cues)
     top = [b'"format": %d' % FORMAT]
     top.append(b'"look": ' + _flat(replace(look, frame=look.dimensions).settings()))
-    if palette := _palette(cues):
+    if palette := header_of(cues).palette | palette_of(cues):
         top.append(b'"palette": ' + _flat(palette))
     entries = [
         {**({"image": images[id(cue)]} if id(cue) in images else {}), **fields(cue)}
@@ -183,15 +184,6 @@ def json_bytes(
         ]
         top.append(b'"source": ' + _indented(b"{}", parts, 1))
     return _indented(b"{}", top, 0) + b"\n"
-
-
-def _palette(cues: Sequence[Cue]) -> dict[str, list[str]]:
-    """The fonts that the cues have for each emotion, and those remembered for other emotions."""
-    used: dict[str, dict[str, None]] = {}
-    for cue in cues:
-        if cue.font and cue.origin and cue.origin.role and "font" not in cue.origin.typed:
-            used.setdefault(cue.origin.role, {})[cue.font] = None
-    return header_of(cues).palette | {role: list(names) for role, names in used.items()}
 
 
 def _flat(value: object) -> bytes:

@@ -40,6 +40,10 @@ def stacked(cues: Sequence[SetCue], look: Look) -> list[Spot]:
             for other, spot in shown
             if _abreast(cue, home, other, spot, look)
         ]
+        if not (taken or lift):
+            spots.append(home)
+            shown.append((cue, home))
+            continue
         wanted = home.top - lift
         free = [
             top

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
-from xml.sax.saxutils import escape, quoteattr
-
-from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped]
 
 from fontsearch.captions.cue import Cue, checked, clock, cue_from_pieces, timed_words
 from fontsearch.captions.formats.ass_script import number
@@ -47,6 +45,8 @@ class Ttml(Format):
         return bool(_ROOT.match(text)) or (suffix in self.input_suffixes and text.startswith("<"))
 
     def read(self, text: str, name: str, reporter: Reporter) -> list[Cue] | None:
+        from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped]
+
         try:
             root = fromstring(text.strip(), forbid_entities=True, forbid_external=True)
         except ParseError as error:
@@ -319,13 +319,12 @@ def _span(piece: Piece, track: Track) -> str:
         given["tts:backgroundColor"] = f"{code(look.outline_rgb)}{round(255 * BOX_OPACITY):02x}"
     if "lang" in marks:
         given["xml:lang"] = marks["lang"]
-    text = escape(piece.text)
+    text = escape(piece.text, quote=False)
     if "ruby" in marks:
         given["tts:ruby"], reading = "container", escape(marks["ruby"])
         text = f'<span tts:ruby="base">{text}</span><span tts:ruby="text">{reading}</span>'
-    return (
-        f"<span {' '.join(f'{key}={quoteattr(each)}' for key, each in given.items())}>{text}</span>"
-    )
+    attributes = " ".join(f'{key}="{escape(each)}"' for key, each in given.items())
+    return f"<span {attributes}>{text}</span>"
 
 
 def _switched(marks: Marks) -> Settings:
