@@ -68,9 +68,8 @@ def language_of(text: str, given: str | None = None) -> Language:
     Where no module covers the text, the script, and so the direction, is taken from the text.
     """
     if not given or language(given).group != script_group(text):
-        given = detect_language(text)
         # Two Latin-script languages cannot be told apart in a few words.
-        given = DEFAULT if given == UNKNOWN and text.isascii() else given
+        given = DEFAULT if text.isascii() else detect_language(text)
     found = language(given)
     if text.isascii() or (found in known() and found.occurs_in(text)):
         return found

@@ -9,6 +9,11 @@ from fontsearch.captions.typesetting.embedding import subsets
 from fontsearch.captions.typesetting.layout import set_cue
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.reading import read_path
+from fontsearch.indexing.arrays import Settings
+from fontsearch.indexing.build import write_index
+from fontsearch.records import Font
+from fontsearch.search import Index
 from tests.support.fonts import ASCII, make_collection, make_font
 
 THAI, HINDI, KOREAN, CHINESE = "น้ำเย็น", "पानी ठंडा है", "물이 차다", "你们好吗"
@@ -110,3 +115,18 @@ def test_pictures_stop_and_name_a_font_to_download(index, make_cues, tmp_path, n
     assert not list(tmp_path.glob("images/*"))
     write_cues(cues, tmp_path / "a.ass", index=index, reporter=notes)
     assert f"download noto-sans-{font}" in notes[0]
+
+
+def test_a_library_font_with_no_legibility_figure_is_used(index, make_cues, tmp_path):
+    (tmp_path / "thai.ttf").write_bytes(make_font(characters=THAI))
+    [face] = read_path(tmp_path / "thai.ttf").faces
+    thai = Font(
+        name="Siam",
+        id="siam",
+        license=face.license,
+        tags=dict.fromkeys(["calm", "ocean", "gentle"], 1.0),
+        files=[face.file],
+    )
+    write_index([index.find("Plain"), thai], tmp_path / "own", Settings(), "test fonts")
+    cues = style_cues(make_cues("Hi.", THAI, (THAI, "angry")), index=Index.open(tmp_path / "own"))
+    assert [cue.font for cue in cues] == ["Plain", "Siam", "Siam"]

@@ -122,7 +122,7 @@ class _Palette:
             return face
         emotion, phrase = emotion_of(draft), draft.cue.phrase
         for wanted in [*wanted_texts(text), ""]:
-            if not wanted and (face := self._pool.installed(text, writing.probe)):
+            if not wanted and (face := self._pool.unranked(text, writing.probe)):
                 return face
             if found := self._pool.search(
                 emotion, phrase, writing.probe * bool(wanted) + wanted, writing.group
@@ -142,7 +142,7 @@ class _Palette:
             d for (_, its), ds in self._members.items() if its == writing for d in ds
         )
         for wanted in (everything, text):
-            if face := self._pool.installed(wanted, writing.probe):
+            if face := self._pool.unranked(wanted, writing.probe):
                 return face
         found = self._finalists(role, writing, wanted_texts(text)[-1])
         if found := found or fonts or self._finalists(role, writing, ""):
@@ -229,7 +229,7 @@ class _Palette:
 
 def _comfort(face: Typeface, role: str) -> float:
     """A wide font forces new breaks or smaller text, and a thin one tires in the long run."""
-    if face.script == CJK:
+    if face.made_for == CJK:
         return 1.0  # Japanese fonts are all as wide as each other, and slow to open.
     return (0.85 if role == QUIET and face.growth else 1) / max(1.0, face.set_width / _WIDE) ** 3
 

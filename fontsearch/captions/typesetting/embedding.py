@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 import numpy as np
 
@@ -83,7 +83,9 @@ def _cut(font: "TTFont", face: Typeface, text: str) -> None:
     options = subset.Options(hinting=False, notdef_outline=True, legacy_kern=True)
     options.drop_tables += ["STAT", "SVG", "vhea", "vmtx", "VORG"]
     # Fractions and vertical forms are never switched on.
-    unused = ("frac", "numr", "dnom", "vert", "vrt2", *unwanted_features(text))
+    unused: tuple[str, ...] = ("frac", "numr", "dnom", "vert", "vrt2", *unwanted_features(text))
+    if all(char.isascii() or category(char)[0] not in "LM" for char in text):
+        unused += ("mark", "mkmk")  # Their tables are large, and slow to cut.
     options.layout_features = [tag for tag in options.layout_features if tag not in unused]
     cutter = subset.Subsetter(options)
     # The shaper takes some letters apart, such as Thai's AM, and puts a lone mark on a circle.

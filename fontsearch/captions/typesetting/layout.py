@@ -56,7 +56,7 @@ def _line_faces(cue: Cue, face: Typeface, pool: FontPool) -> list[Typeface]:
     for at, line in enumerate(cue.lines):
         if faces[at].foreign_share(line) > MOST_FOREIGN:
             found = map(pool.stand_in, wanted_texts(without_emoji(line)))
-            faces[at] = next(filter(None, found), None) or pool.installed(line) or faces[at]
+            faces[at] = next(filter(None, found), None) or pool.unranked(line) or faces[at]
     return faces
 
 

@@ -112,14 +112,15 @@ class FontPool:
         except FontsearchError as error:
             raise FontsearchError(f"{describe(cue, position)}: {error}") from error
 
-    def installed(self, text: str, probe: str = "") -> Typeface | None:
-        """A font of this machine for the text, or at least for its letters beyond ASCII."""
+    def unranked(self, text: str, probe: str = "") -> Typeface | None:
+        """A font that no search finds, for the text or at least for its letters beyond ASCII.
+
+        It is one of the library's with no legibility figure, or else one of this machine's.
+        """
         if not (foreign := _foreign(text)):
             return None
         found = (
-            face
-            for each in (*wanted_texts(text), foreign)
-            for face in self._installed(probe + each)
+            face for each in (*wanted_texts(text), foreign) for face in self._unranked(probe + each)
         )
         return next(found, None)
 
@@ -128,7 +129,7 @@ class FontPool:
         if text not in self._stand_ins:
             known = (face for face in self._stand_ins.values() if face and face.draws(text))
             self._stand_ins[text] = next(
-                chain(known, self._plain(text), self._installed(text)), None
+                chain(known, self._plain(text), self._unranked(text)), None
             )
         return self._stand_ins[text]
 
@@ -153,9 +154,22 @@ class FontPool:
         for pool in self._with_catalogue():
             yield from pool.search({"neutral": 1}, "plain sans serif", text, script_group(text))
 
-    def _installed(self, text: str) -> Iterator[Typeface]:
-        for font in filter(self._may_use, installed_fonts(text)):
-            yield self.face(font, font.files[0], script_group(text))
+    def _unranked(self, text: str) -> Iterator[Typeface]:
+        own = (pair for pair in self._unrated if coverage.draws(pair[1].characters, text))
+        for font, file in chain(own, ((font, font.files[0]) for font in installed_fonts(text))):
+            if self._may_use(font, file):
+                yield self.face(font, file, script_group(text))
+
+    @cached_property
+    def _unrated(self) -> list[tuple[Font, FontFile]]:
+        """The library's styles with no look, which is judged from letters that they may lack."""
+        styles = ((font, file) for font in self._index for file in font.files if file.path)
+        found = [
+            (font, file)
+            for font, file in styles
+            if not file.look and not (file.not_letters and coverage.draws(file.characters, "A"))
+        ]
+        return sorted(found, key=lambda pair: (pair[1].italic, abs(pair[1].weight - 450)))
 
     def face(self, font: Font, file: FontFile, script: ScriptGroup) -> Typeface:
         script = (
@@ -171,14 +185,14 @@ class FontPool:
         """On a machine without the cue's font, another stands in for it."""
         text, name = without_emoji(cue.text), cue.font or ""
         if name not in self._machine:
-            fonts = filter(self._may_use, installed_fonts(_foreign(text), family=name))
-            self._machine[name] = next(fonts, None)
+            fonts = installed_fonts(_foreign(text), family=name)
+            self._machine[name] = next((f for f in fonts if self._may_use(f, f.files[0])), None)
         if font := self._machine[name]:
             return self.face(font, font.files[0], script_group(text))
-        return self.stand_in(text) or self.installed(text) or next(self._plain(""))
+        return self.stand_in(text) or self.unranked(text) or next(self._plain(""))
 
-    def _may_use(self, font: Font) -> bool:
-        carried = licences.allows_embedding(font.license, font.files[0].fs_type)
+    def _may_use(self, font: Font, file: FontFile) -> bool:
+        carried = licences.allows_embedding(font.license, file.fs_type)
         return font.commercial is not False and (carried or not self._embeddable)
 
     def _with_catalogue(self) -> Iterator["FontPool"]:
