@@ -1,5 +1,6 @@
 """The emotion stage: the voice and the words together, or the words alone."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ import numpy as np
 
 from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.stages import EMOTIONS, Utterance
-from fontsearch.speech.text_emotion import Table, text_probabilities
+from fontsearch.speech.text_emotion import CONTEXT, Table, Verdict, judge_words
 
 if TYPE_CHECKING:
     from fontsearch.speech.audio import Samples
@@ -17,69 +18,91 @@ _SAD, _NEUTRAL = EMOTIONS.index("sad"), EMOTIONS.index("neutral")
 
 
 class Judgement(dict[str, float]):
-    """Class-balanced probabilities. `heard` is false if they come from the words alone."""
+    """Class-balanced probabilities.
 
-    def __init__(self, probabilities: Table, heard: bool) -> None:
+    `heard` is false if they come from the words alone, and `understood` is false if the words are
+    in a language that is not judged.
+    """
+
+    def __init__(self, probabilities: Table, heard: bool, understood: bool = True) -> None:
         super().__init__(zip(EMOTIONS, probabilities.tolist(), strict=True))
-        self.heard = heard
+        self.heard, self.understood = heard, understood
 
 
 def emotions(
-    utterances: Sequence[Utterance], media: Path | None = None, progress: Progress = no_progress
+    utterances: Sequence[Utterance],
+    media: Path | None = None,
+    progress: Progress = no_progress,
+    *,
+    lang: str | None = None,
 ) -> list[Judgement]:
-    """An utterance in which no speech is heard is judged by its words."""
+    """An utterance in which no speech is heard is judged by its words.
+
+    `lang` settles the language of words that leave it in doubt.
+    """
     if not utterances:
         return []
-    texts = [utterance.text for utterance in utterances]
-    if media is None:
-        return [Judgement(row, heard=False) for row in text_probabilities(texts, progress)]
+    # Neighbours count, so both models take the utterances in the order that they are spoken.
+    order = sorted(range(len(utterances)), key=lambda place: utterances[place].start)
+    spoken = [utterances[place] for place in order]
+    verdicts = judge_words([each.text for each in spoken], no_progress if media else progress, lang)
+    judged = _heard(spoken, verdicts, Path(media), progress) if media else map(_unheard, verdicts)
+    by_place = dict(zip(order, judged, strict=True))
+    return [by_place[place] for place in range(len(order))]
 
+
+def _heard(
+    spoken: Sequence[Utterance], verdicts: Sequence[Verdict], media: Path, progress: Progress
+) -> list[Judgement]:
     from fontsearch.speech.audio import Recording
     from fontsearch.speech.voice import Voices
     from fontsearch.speech.voice_features import LONGEST_SECONDS
 
-    recording, voices = Recording(Path(media)), Voices()
-    order = sorted(range(len(utterances)), key=lambda place: utterances[place].start)
-    spans = [
-        (spoken.start, min(spoken.end, spoken.start + LONGEST_SECONDS))
-        for spoken in (utterances[place] for place in order)
-    ]
+    recording, voices = Recording(media), Voices()
+    spans = [(each.start, min(each.end, each.start + LONGEST_SECONDS)) for each in spoken]
 
     def clips() -> Iterator["Samples"]:
         for done, clip in enumerate(recording.clips(spans), 1):
             yield clip
             progress(done, len(spans))
 
-    heard = dict(zip(order, voices.hear_all(clips()), strict=True))
-    return _judged([heard[place] for place in sorted(heard)], texts, voices.model.word_weights)
+    return [
+        _judged(manners, verdict, voices.model.word_weights)
+        for manners, verdict in zip(voices.hear_all(clips()), verdicts, strict=True)
+    ]
 
 
 class Listener:
     """The same stage for live speech: one cue at a time, judged by the cues so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, lang: str | None = None) -> None:
         from fontsearch.speech.voice import Voices
 
-        self._voices = Voices()
+        self._voices, self._lang = Voices(), lang
+        self._earlier: deque[str] = deque(maxlen=CONTEXT)
 
     def __call__(self, samples: "Samples", text: str = "", final: bool = True) -> Judgement:
-        """`samples` are 16 kHz mono. Only a `final` cue joins its speaker's baseline."""
+        """`samples` are 16 kHz mono. Only a `final` cue bears on later ones."""
         manners = self._voices.hear(samples, remember=final)
-        return _judged([manners], [text], self._voices.model.word_weights)[0]
+        verdict = judge_words([*self._earlier, text], lang=self._lang)[-1]
+        if final:
+            self._earlier.append(text)
+        return _judged(manners, verdict, self._voices.model.word_weights)
 
 
-def _judged(
-    voices: Sequence[Table | None], texts: Sequence[str], weights: Table
-) -> list[Judgement]:
-    words, nothing = text_probabilities(texts), text_probabilities([""])
-    # Words that cannot be judged get the same answer as no words at all.
-    said = np.where(np.isclose(words, nothing).all(axis=1, keepdims=True), 0, words)
-    return [
-        Judgement(row, heard=False)
-        if manners is None
-        else Judgement(combine(manners, telling, weights), heard=True)
-        for manners, row, telling in zip(voices, words, said, strict=True)
-    ]
+def _judged(manners: Table | None, verdict: Verdict, weights: Table) -> Judgement:
+    if manners is None:
+        return _unheard(verdict)
+    return Judgement(combine(manners, telling(verdict), weights), True, not verdict.foreign)
+
+
+def _unheard(verdict: Verdict) -> Judgement:
+    return Judgement(verdict.emotion, False, not verdict.foreign)
+
+
+def telling(verdict: Verdict) -> Table:
+    """The words as `combine` takes them."""
+    return verdict.emotion if verdict.read else np.zeros(len(EMOTIONS))
 
 
 def combine(manners: Table, words: Table, weights: Table) -> Table:

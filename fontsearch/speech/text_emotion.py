@@ -55,6 +55,8 @@ class Verdict(NamedTuple):
     turns: list[Turn]
     foreign: bool
     """The words are in a language that is not judged, and so say nothing."""
+    read: bool
+    """There were words to judge. If not, `emotion` is only the usual guess, which is neutral."""
 
 
 class Reading(NamedTuple):
@@ -102,7 +104,8 @@ def judge_words(
         said = _SOUND.sub("", " ".join(reading.english for reading in readings[own]))
         foreign = any(reading.foreign for reading in readings[own])
         unread = foreign and not any(map(str.isalpha, said))
-        verdicts.append(Verdict(shared, list(map(Turn, cue, table[own])), unread))
+        read = not np.isnan(logits[own]).all()
+        verdicts.append(Verdict(shared, list(map(Turn, cue, table[own])), unread, read))
     return verdicts
 
 

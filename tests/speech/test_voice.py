@@ -95,6 +95,17 @@ def test_the_last_live_cue_is_judged_as_in_the_whole_recording(wav, voices):
     assert last == pytest.approx(emotions(timed(edges), path)[-1], abs=1e-4)
 
 
+def test_live_words_are_read_after_the_earlier_final_cues():
+    texts = ["You lied to me, you idiot!", "I hate you!", "Just leave it."]
+    silence, listener = np.zeros(RATE), Listener()
+    for text in texts:
+        listener(silence, "What a wonderful day!", final=False)
+        last = listener(silence, text)
+    assert last == pytest.approx(emotions([Utterance(0, 1, text) for text in texts])[-1])
+    assert last != pytest.approx(Listener()(silence, texts[-1]))
+    assert [Listener(lang)(silence, "最高！").understood for lang in ("ja", "zh")] == [True, False]
+
+
 def test_a_long_recording_is_judged_by_the_cues_nearby(model):
     points = np.random.default_rng(0).normal(size=(3 * MEMORY, model.projection.shape[1]))
     whole, start = model.judge_recording(points), model.judge_recording(points[: 2 * MEMORY])
@@ -126,8 +137,10 @@ def test_words_that_say_nothing_leave_the_voice_alone(wav, voices, model):
     assert combine(manners, np.zeros(4), model.word_weights) == pytest.approx([0.1, 0.5, 0.1, 0.3])
     path, edges = wav(*voices("ravdess/03-01-03-01-01-01-01"))
     alone = combine(Voices().hear(read(path)), np.zeros(4), model.word_weights)
-    (row,) = emotions(timed(edges, "♪"), path)
-    assert list(row.values()) == pytest.approx(alone)
+    for text in ("♪", "你真是个混蛋"):
+        (row,) = emotions(timed(edges, text), path)
+        assert list(row.values()) == pytest.approx(alone)
+        assert row.heard and row.understood == (text == "♪")
 
 
 def test_order_and_gain_change_nothing(wav, voices):
