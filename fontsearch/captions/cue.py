@@ -85,6 +85,8 @@ class Header(msgspec.Struct, omit_defaults=True, frozen=True, kw_only=True, eq=F
     format: str = ""
     lines: list[str] = []
     """The source's styles, regions and attached fonts, as its `format` writes them."""
+    style: str = ""
+    """The ASS style that most dialogue has, whose size is the look's."""
     events: list["Cue"] = []
     """The comments, drawings and other events that show no words."""
 

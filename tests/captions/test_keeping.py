@@ -227,3 +227,10 @@ def test_another_programs_fields_may_share_our_names():
     assert (read.lines, read.speaker) == (["Hi"], None)
     with pytest.raises(FontsearchError, match="look, palette or source is broken"):
         parse_cues(json.dumps({"cues": [cue], "look": {"size": 0}}).encode(), "a.json")
+
+
+def test_sizes_stay_when_a_split_makes_another_style_the_commonest(convert):
+    long = "Dialogue: 0,0:00:05.00,0:00:25.00,Mind,,0,0,0,," + "We sail on and on and on. " * 12
+    script = "\n".join([HEAD.replace("Mind,Arial,22", "Mind,Arial,30"), *SPOKEN[:1], long])
+    written = convert(script, "a.json", "a.ass")
+    assert written.count(",Mind,") > 2 and written.count("Style:") == 2

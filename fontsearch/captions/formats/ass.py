@@ -2,7 +2,6 @@
 
 import base64
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from fontsearch.captions.cue import Cue, header_of
@@ -64,14 +63,8 @@ def ass_fonts(track: Track) -> dict[Typeface, Subset]:
         if mark.kind == "hidden"
     ]
     header = header_of(track.cues)
-    line = line_of(Script(header.lines).style(_main(track))) if header.format == "ass" else LINE
+    line = line_of(Script(header.lines).style(header.style)) if header.format == "ass" else LINE
     return subsets([*track.drawn, *hidden], line=line)
-
-
-def _main(track: Track) -> str:
-    """The style that most of the dialogue has."""
-    used = Counter(cue.cue.source[0].get("style", "") for cue in track.drawn if cue.cue.source)
-    return used.most_common(1)[0][0] if used else "Default"
 
 
 def ass_bytes(track: Track, fonts: Fonts, *, embed: bool) -> bytes:
@@ -153,7 +146,7 @@ def _placing(cue: SetCue, spot: Spot, look: Look) -> Fields:
 def _in_source(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
     """The source's script, with its events in their order. Only dialogue is written anew."""
     look, script = track.look, Script(header_of(track.cues).lines)
-    main = _main(track)
+    main = header_of(track.cues).style
     styles = {name: _adjusted(script, name, main, look) for name in {main} | _names(track)}
     script.styles |= {
         style["name"]: style

@@ -90,7 +90,7 @@ def read_ass(text: str, name: str, reporter: Reporter) -> list[Cue]:
             cues[key] = checked(cue, place)
     _drop_subsets(script, [event.fields for event in events if not event.cue.is_dialogue])
     look = _look(script, main, [cue for cue in cues.values() if cue.is_dialogue])
-    header = Header(look=look, format="ass", lines=list(script.lines()))
+    header = Header(look=look, format="ass", lines=list(script.lines()), style=main["name"])
     for cue in cues.values():
         cue.header = header
     return list(cues.values())

@@ -67,7 +67,7 @@ def event_text(
                 colour = _lit(
                     colour, colour_tag(look.highlight_on(own)), *spoken[int(marks["word"])]
                 )
-            pen.set(wanted | ({"c": colour} if text.strip() or not words else {}))
+            pen.set(wanted | ({"c": colour} if text.strip() else {}))
             pen.write(_escape(text))
     put_between(len(letters))
     pen.write("")

@@ -38,6 +38,7 @@ class Source(msgspec.Struct):
     format: str = ""
     header: list[str] = []
     events: list[Any] = []
+    style: str = ""
 
 
 class _File(msgspec.Struct):
@@ -100,6 +101,7 @@ def restored(
             palette=msgspec.convert(palette, dict[str, list[str]]),
             format=kept.format,
             lines=kept.header,
+            style=kept.style,
         )
     except (msgspec.ValidationError, FontsearchError) as error:
         raise FontsearchError(
@@ -154,7 +156,8 @@ def _headless(value: Any) -> Any:
 
 def source_of(cues: Sequence[Cue]) -> Source | None:
     header, events = header_of(cues), [fields(cue) for cue in unfolded(cues) if not cue.is_dialogue]
-    return Source(header.format, header.lines, events) if header.format or events else None
+    source = Source(header.format, header.lines, events, header.style)
+    return source if header.format or events else None
 
 
 def json_bytes(
@@ -179,6 +182,7 @@ def json_bytes(
     if source := source_of([cue for cue in cues if cue.is_dialogue or id(cue) not in images]):
         parts = [
             b'"format": ' + _flat(source.format),
+            *([b'"style": ' + _flat(source.style)] if source.style else []),
             b'"events": ' + _indented(b"[]", map(_flat, source.events), 2),
             b'"header": ' + _indented(b"[]", map(_flat, source.header), 2),
         ]

@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise, zip_longest
 
 from msgspec.structs import replace
 
-from fontsearch.captions.cue import Cue, joined, squeeze
+from fontsearch.captions.cue import NO_HEADER, Cue, joined, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling import guidelines
 from fontsearch.captions.styling.breaking import Breaks, line_width
@@ -110,7 +110,7 @@ def _drafts(whole: Cue, earlier: list[Cue], look: Look, lang: Language) -> list[
         draft.own_lines = whole.lines if len(parts) == 1 else part.lines
         drafts.append(draft)
     if len(parts) > 1:
-        kept = replace(whole, problems=[], header=None, **dict.fromkeys(_JUDGED))
+        kept = replace(whole, problems=[], header=NO_HEADER, **dict.fromkeys(_JUDGED))
         drafts[0].origin.whole = kept
         for draft in drafts:
             draft.origin.split = checksum([float(whole.start), whole.lines])
