@@ -11,6 +11,8 @@ from fontsearch import outputs
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats import INPUT_SUFFIXES, READABLE, either
 from fontsearch.captions.formats.base import Format, Track
+from fontsearch.captions.formats.cue_json import CueJson
+from fontsearch.captions.look import Look
 from fontsearch.captions.house_style import Palette
 from fontsearch.captions.input.subtitles import read_cues
 from fontsearch.captions.input.transcript import cues_from_words
@@ -73,6 +75,9 @@ class Job:
         self.cues = (
             read_cues(source, encoding=settings.encoding, reporter=reporter) if subtitled else []
         )
+        # A cue file remembers a look that was asked for. An ASS file's sizes are only its own.
+        is_cue_file = source.suffix.lower() in CueJson.input_suffixes
+        self.remembered = Look().for_cues(self.cues if is_cue_file else [])
         self._words: Sequence[Word] = ()
         self._destination = None
         if out is not None:

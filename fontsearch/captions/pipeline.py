@@ -68,7 +68,6 @@ def caption(
     )
     settings.check([source, audio, out])
     job = Job(Path(source), out, Path(audio) if audio else None, settings, reporter)
-    remembered = Look().for_cues(job.cues)
     with job.keeping_transcript():
         with keeping_models():
             if not job.subtitled:
@@ -79,5 +78,5 @@ def caption(
         used = header_of(job.cues).palette | palette_of(job.cues)
         start = merged(settings.house_style.palette, used)
         palette = settings.palette_for([job.cues], start, embeddable=job.format.carries_fonts)
-        settings.write_style(palette, remembered)
+        settings.write_style(palette, job.remembered)
     return result

@@ -66,6 +66,7 @@ class _Work:
     job: Job
     made_from: str
     rescue: ExitStack
+    """Saves the transcript elsewhere on a failure, if the record could not take it."""
 
 
 class _Series:
@@ -93,43 +94,36 @@ class _Series:
             if os.path.realpath(source) not in ours
         ]
         settings.check([*names, *names.values()])
+        self._start = self._record.palette() | settings.house_style.palette
 
     def run(self, reporter: Reporter) -> None:
         settings = self._settings
-        recorded = self._record.palette()
-        start = recorded | settings.house_style.palette
         # A misspelt font is one wrong call, and not a failure of each episode.
         settings.palette_for([], {}, embeddable=self._embeddable)
         works: list[_Work] = []
-        remembered = Look()
         with ExitStack() as unfinished:
             with keeping_models():
                 for episode in self.episodes:
                     rescue = unfinished.enter_context(ExitStack())
                     with self._attempt(episode, rescue):
                         if work := self._begin(episode, rescue, _Named(reporter, episode)):
-                            # Cue files bring the fonts that they were styled with.
-                            start = header_of(work.job.cues).palette | start
-                            remembered = remembered.over(Look().for_cues(work.job.cues))
-                            self._judge(work, start)
+                            self._judge(work)
                             works.append(work)
                         else:
                             self._finished(episode)
             cues = [work.job.cues for work in works]
-            palette = settings.palette_for(cues, start, embeddable=self._embeddable)
+            palette = settings.palette_for(cues, self._start, embeddable=self._embeddable)
             if works:
-                self._record.keep_palette(merged(as_palette(settings.fonts or {}), start, palette))
+                # A font that this run cannot use stays on record for one that can.
+                pins = as_palette(settings.fonts or {})
+                self._record.keep_palette(merged(pins, self._start, palette))
             for work in works:
                 with self._attempt(work.episode, work.rescue):
-                    work.job.restyle(palette)
-                    work.episode.captions = work.job.write()
-                    used = {role: palette.get(role, []) for role in palette_of(work.job.cues)}
-                    self._record.keep_done(Path(work.episode.out), Done(work.made_from, used))
-                    work.rescue.close()
-                if not work.episode.error:
+                    self._write(work, palette)
                     self._finished(work.episode)
         if palette:
-            settings.write_style(palette, remembered)
+            looks = {work.job.remembered for work in works}
+            settings.write_style(palette, looks.pop() if len(looks) == 1 else Look())
 
     @contextmanager
     def _attempt(self, episode: Episode, rescue: ExitStack) -> Iterator[None]:
@@ -180,8 +174,10 @@ class _Series:
             settings.vocabulary,
         )
 
-    def _judge(self, work: _Work, palette: Palette) -> None:
+    def _judge(self, work: _Work) -> None:
         settings, job = self._settings, work.job
+        # Cue files bring the fonts that they were styled with.
+        self._start = header_of(job.cues).palette | self._start
         if not job.subtitled:
             source = _identity(work.episode.source)
             key = checksum(source, self._version, settings.language, settings.vocabulary)
@@ -193,7 +189,14 @@ class _Series:
                 except WriteError:
                     work.rescue.enter_context(job.keeping_transcript())
             job.cut(words)
-        job.style(palette)
+        job.style(self._start)
+
+    def _write(self, work: _Work, palette: Palette) -> None:
+        work.job.restyle(palette)
+        work.episode.captions = work.job.write()
+        used = {role: palette.get(role, []) for role in palette_of(work.job.cues)}
+        self._record.keep_done(Path(work.episode.out), Done(work.made_from, used))
+        work.rescue.close()
 
 
 def _identity(path: Path) -> str:

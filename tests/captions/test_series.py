@@ -179,6 +179,13 @@ class TestHouseStyle:
         assert fonts("e2") == ["Dread"] * 2
         assert "was edited" in caption(*call, "--save-style", "house.json").err
 
+    def test_it_takes_a_cue_files_look_but_not_an_ass_files(self, caption, source):
+        caption(source, "--out", "a.json", "--size", 30)
+        caption(source, "--out", "b.ass", "--size", 30)
+        for given, size in (["a.json"], 30), (["b.ass"], None), (["a.json", "b.ass"], None):
+            caption(*given, "--out", OUT, "--save-style", "house.json", "--overwrite")
+            assert HouseStyle.open("house.json").look == Look(size=size)
+
     def test_the_stored_sample_still_opens(self):
         sample = Path(__file__).parents[1] / "samples" / "house-style-1.json"
         style = HouseStyle.open(sample)

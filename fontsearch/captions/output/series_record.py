@@ -23,7 +23,7 @@ class Done(msgspec.Struct):
     made_from: str
     """A checksum of its input, its recording and the options."""
     palette: Palette
-    """The house style's fonts, as far as there was one, and else those that the series had."""
+    """The series' fonts for the emotions that it shows."""
 
 
 class _State(msgspec.Struct):
