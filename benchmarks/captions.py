@@ -4,7 +4,7 @@ python -m benchmarks.captions DATA_FOLDER [--rounds 3] [--only files|series]
 
 1,000 cues to ASS are set beside pysubs2 converting the same file, with no emotion and no fonts. Ten
 short episodes in one call are set beside ten calls. Each run is a fresh process with an empty
-library, so imports and model loading count.
+library, so imports and model loading count. Unset PYTHONDONTWRITEBYTECODE, or compiling does too.
 """
 
 import argparse

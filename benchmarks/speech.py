@@ -1,6 +1,7 @@
 """`fontsearch caption` from audio beside faster-whisper alone, and its memory on long audio.
 
 python -m benchmarks.speech DATA_FOLDER [--audio FILE] [--model base]
+python -m benchmarks.speech DATA_FOLDER --series
 python -m benchmarks.speech DATA_FOLDER --hours 3 [--speech-share 1]
 
 Each run is a fresh process, so loading counts on both sides. The default recording is LibriSpeech's
@@ -8,12 +9,13 @@ readers end to end. Three hours of unbroken speech take a quarter of an hour on 
 """
 
 import argparse
+import math
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -26,7 +28,7 @@ from fontsearch.speech.models import find_model
 from fontsearch.speech.weights import converted, threads
 from training.emotion.voices import write_wav
 
-SECONDS = 150
+SECONDS, EPISODES = 150, 10
 ALONE = """
 import sys
 from faster_whisper import WhisperModel
@@ -44,6 +46,12 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
+
+    def beside(self, baseline: "Cost", limit: float) -> str:
+        return (
+            f"{self.seconds / baseline.seconds:.2f} times as long, where the limit is {limit} "
+            f"({self.cpu_seconds / baseline.cpu_seconds:.2f} in CPU time)"
+        )
 
 
 def cost(*arguments: object) -> Cost:
@@ -66,17 +74,35 @@ def talk(data: Path, seconds: float, speech_share: float) -> Iterator[Samples]:
             return
 
 
+def time_series(data: Path, model: str, folder: Path) -> None:
+    clips = islice(talk(data, math.inf, 1), EPISODES)
+    sources = [folder / f"ep{number}.wav" for number in range(EPISODES)]
+    for source, clip in zip(sources, clips, strict=True):
+        write_wav(source, [clip])
+    caption = "-m", "fontsearch", "caption", "--model", model, "--out"
+    calls = [cost(*caption, source.with_suffix(".ass"), source) for source in sources]
+    seconds, cpu_seconds, megabytes = zip(*calls, strict=True)
+    apart = Cost(sum(seconds), sum(cpu_seconds), max(megabytes))
+    together = cost(*caption, folder / "series" / "{name}.ass", *sources)
+    print(f"{EPISODES} recordings of up to 8 s, a call each: {apart}")
+    print(f"in one call: {together}; {together.beside(apart, 0.5)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--audio", type=Path, help="time this recording instead")
     parser.add_argument("--model", default="base")
+    parser.add_argument("--series", action="store_true", help="time ten short recordings")
     parser.add_argument("--hours", type=float, help="measure only memory, on this much audio")
     parser.add_argument("--speech-share", type=float, default=1.0, help="the rest is silence")
     options = parser.parse_args()
     folder = converted(find_model(options.model))
     converted(voice_features.MODEL, voice_features.LAYERS)
     with TemporaryDirectory() as scratch:
+        if options.series:
+            time_series(options.data, options.model, Path(scratch))
+            return
         audio = options.audio or Path(scratch, "talk.wav")
         if not options.audio:
             seconds = 3600 * options.hours if options.hours else SECONDS
@@ -88,11 +114,7 @@ def main() -> None:
         if options.hours:
             return
         alone = cost("-c", ALONE, folder, audio, threads())
-        print(
-            f"faster-whisper alone, greedy as ours is: {alone}; ours takes "
-            f"{ours.seconds / alone.seconds:.2f} times as long, where the limit is 1.15 "
-            f"({ours.cpu_seconds / alone.cpu_seconds:.2f} in CPU time)"
-        )
+        print(f"greedy faster-whisper alone: {alone}; ours takes {ours.beside(alone, 1.15)}")
 
 
 if __name__ == "__main__":

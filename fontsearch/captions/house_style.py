@@ -64,6 +64,8 @@ class HouseStyle:
         except FontsearchError as error:
             raise FontsearchError(f"{name}: {error}") from error
         except (msgspec.ValidationError, ValueError, RecursionError) as error:
+            if isinstance(error.__cause__, FontsearchError):
+                raise FontsearchError(f"{name}: {error}") from error
             problem = str(error).replace("`$.", "`")
             raise FontsearchError(
                 f"{name}: is not a house style ({problem}); correct it"

@@ -12,10 +12,10 @@ from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats import INPUT_SUFFIXES, READABLE, either
 from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.formats.cue_json import CueJson
-from fontsearch.captions.look import Look
 from fontsearch.captions.house_style import Palette
 from fontsearch.captions.input.subtitles import read_cues
 from fontsearch.captions.input.transcript import cues_from_words
+from fontsearch.captions.look import Look
 from fontsearch.captions.media import Media, has_ffmpeg, probe
 from fontsearch.captions.output.destination import Destination
 from fontsearch.captions.output.rescue import keep_transcript

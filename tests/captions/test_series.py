@@ -198,7 +198,7 @@ class TestHouseStyle:
         [
             ('{\n"look": {"size": 3,}}', "not valid JSON near line"),
             ('{"look": {"color": "red"}}', 'spell it "colour"'),
-            ('{"look": {"colour": "plaid"}}', "colour 'plaid'"),
+            ('{"look": {"colour": "plaid"}}', "colour 'plaid': is unknown; [^;]*$"),
             ('{"pallete": {}}', 'spell it "palette"'),
             ('{"palette": {"sad": 3}}', "is not a house style"),
             ("[]", "is not a house style"),
