@@ -9,6 +9,10 @@ class Appearance(msgspec.Struct, omit_defaults=True):
     tags: dict[str, float]
     legibility: float
     vector: list[float]
+    craft: float | None = None
+    """How well made it looks, from 0 to 1."""
+    model: int = 1
+    """Which glyph model saw it. Vectors of different models cannot be compared."""
 
 
 class FontFile(msgspec.Struct, omit_defaults=True, kw_only=True):

@@ -9,11 +9,14 @@ from PIL.ImageFont import FreeTypeFont
 from fontsearch.fontfiles.coverage import contains, draws
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.glyphs.lettering import SAMPLE, letter_height, set_line
+from fontsearch.glyphs.letters import Letter, Letters
 
-DRAWING_SIZE = 56
+DRAWING_SIZE = 80
 LINE_SIZE = (352, 48)
-LATIN_LINES = ("Handgloves Rocky", "Wet fjord BAGS 27")
-JAPANESE_LINES = ("あの本を読んだきれいな人", "カメラと時計がすぐ来るよ")
+CELL_WIDTH = 44
+LATIN_LINES = ("Handgloves Rocky", "Wet fjord BAGS 27", "aegrnRGS")
+JAPANESE_LINES = ("あの本を読んだきれいな人", "カメラと時計がすぐ来るよ", "あのな時本さ人カ")
+"""Two lines of text, then letters that are each enlarged to show their serifs and terminals."""
 
 
 def is_japanese(characters: Sequence[int]) -> bool:
@@ -38,15 +41,28 @@ def drawn_height(font: FreeTypeFont, characters: Sequence[int], japanese: bool) 
     return letter_height(font, japanese, drawable(SAMPLE, characters))
 
 
-def draw_picture(font: FreeTypeFont, lines: Sequence[str], letters: float) -> NDArray[np.uint8]:
-    return np.vstack([np.asarray(set_line(font, line, letters, LINE_SIZE)) for line in lines])
+def draw_picture(letters: Letters, lines: Sequence[str], height: float) -> NDArray[np.uint8]:
+    *text, enlarged = lines
+    rows = [np.asarray(set_line(letters.font, line, height, LINE_SIZE)) for line in text]
+    return np.vstack([*rows, _cells([letters[letter] for letter in enlarged])])
+
+
+def _cells(letters: list[Letter]) -> NDArray[np.uint8]:
+    row = np.zeros(LINE_SIZE[::-1], np.uint8)
+    for left, letter in zip(range(0, LINE_SIZE[0], CELL_WIDTH), letters, strict=False):
+        height, width = letter.ink.shape
+        scale = min((LINE_SIZE[1] - 4) / height, (CELL_WIDTH - 3) / width)
+        height, width = max(round(height * scale), 1), max(round(width * scale), 1)
+        row[2 : 2 + height, left : left + width] = 255 * letter.resized(width, height, smooth=True)
+    return row
 
 
 def picture_of(
-    font: FreeTypeFont, characters: Sequence[int], lines: Sequence[str] = (), zoom: float = 1
+    letters: Letters, japanese: bool, lines: Sequence[str] = (), zoom: float = 1
 ) -> NDArray[np.uint8]:
     """`lines` and `zoom` vary the picture for training."""
-    japanese = is_japanese(characters)
-    letters = drawn_height(font, characters, japanese)
+    height = drawn_height(letters.font, letters.characters, japanese)
     lines = lines or (JAPANESE_LINES if japanese else LATIN_LINES)
-    return draw_picture(font, [drawable(line, characters) for line in lines], letters / zoom)
+    return draw_picture(
+        letters, [drawable(each, letters.characters) for each in lines], height / zoom
+    )

@@ -5,6 +5,7 @@ python -m indexes.labels.agreement
 
 from statistics import mean
 
+import numpy as np
 from scipy.stats import spearmanr
 
 from fontsearch.glyphs.vocabulary import SCALES
@@ -14,9 +15,12 @@ Pairs = list[tuple[Label, Label]]
 
 
 def scale_correlations(pairs: Pairs) -> dict[str, float]:
+    """A scale on which one side rates every font alike has no correlation, and is left out."""
+    columns = np.array([(a.scales, b.scales) for a, b in pairs]).T
     return {
-        scale: spearmanr([(a.scales[place], b.scales[place]) for a, b in pairs]).statistic
-        for place, scale in enumerate([*SCALES, "legibility"])
+        scale: spearmanr(*both).statistic
+        for scale, both in zip([*SCALES, "legibility"], columns, strict=True)
+        if np.ptp(both, axis=1).all()
     }
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fontsearch.glyphs.vocabulary import THEMES
+from fontsearch.glyphs.vocabulary import FIRST_THEMES
 
 FOLDER = Path(__file__).parent
 GROUP_SIZES = [7, 8, 8, 4, 9, 1]
@@ -32,7 +32,7 @@ def read_labels(path: Path) -> dict[int, Label]:
         }
         if list(map(len, groups)) != GROUP_SIZES:
             raise ValueError(f"{path}: {number}: the groups must hold {GROUP_SIZES} ratings")
-        if unknown := set(themes) - set(THEMES):
+        if unknown := set(themes) - set(FIRST_THEMES):
             raise ValueError(f"{path}: {number}: not themes: {sorted(unknown)}")
         labels[int(number)] = Label([int(n) / 9 for group in groups for n in group], themes)
     return labels

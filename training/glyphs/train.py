@@ -3,6 +3,7 @@
 python -m training.glyphs.train DATA CACHE
 """
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -10,24 +11,33 @@ import torch
 import typer
 from torch import Tensor, nn
 
-from training.glyphs.export import export
-from training.glyphs.network import Network
-from training.glyphs.pictures import UNLABELLED, cached_examples
-from training.glyphs.targets import Targets, is_held_out, read_targets
+from fontsearch.glyphs.fingerprint import shared_letters
+from fontsearch.glyphs.vocabulary import CLASSES, GROUPS
+from training.glyphs.export import Shipped, export
+from training.glyphs.network import Network, proportions
+from training.glyphs.pictures import UNLABELLED, Examples, cached_examples, measures_of
+from training.glyphs.targets import SEEN_THEMES, Targets, is_held_out, read_targets
 
 BATCH = 24
 TRUNK_RATE, HEAD_RATE = 1.5e-3, 2e-3
-THEME_WEIGHT, SYMBOL_WEIGHT, PUBLIC_WEIGHT = 4.0, 0.5, 1.5
+TASK_WEIGHTS = (1.0, 11.0, 0.5, 0.5, 1.5)
+"""In the order of Targets."""
+OF_LETTERS = {*CLASSES, *GROUPS["forms"], *GROUPS["details"], *GROUPS["textures"]}
+"""These count double: they are there to be seen, where a subject is partly a matter of taste."""
+NEARLY_THE_SAME, MOST_RELATIVES, OTHER_STYLES = 0.03, 20, 0.35
 
 
 class Objective:
-    """Squared error on the standardised scales, and cross-entropy on the rest."""
+    """Squared error on the standardised ratings, and cross-entropy on the rest."""
 
     def __init__(self, targets: Targets) -> None:
-        scales = (targets.scales - np.nanmean(targets.scales, 0)) / np.nanstd(targets.scales, 0)
-        parts = [scales, targets.themes, targets.symbols, targets.public]
+        ratings = targets.ratings
+        parts = [(ratings - np.nanmean(ratings, 0)) / np.nanstd(ratings, 0), *targets[1:]]
         self.sizes = [part.shape[1] for part in parts]
         self.wanted = torch.from_numpy(np.hstack(parts))
+        weights = [torch.full([n], w / n) for w, n in zip(TASK_WEIGHTS, self.sizes, strict=True)]
+        weights[1] *= torch.tensor([1 + (word in OF_LETTERS) for word in SEEN_THEMES])
+        self.weights = torch.cat(weights)
 
     def base_rates(self) -> Tensor:
         biases = self.wanted.nanmean(0).logit(1e-3)
@@ -41,14 +51,34 @@ class Objective:
         crossed = nn.functional.binary_cross_entropy_with_logits(
             outputs[:, first:], wanted[:, first:], reduction="none"
         )
-        parts = (torch.cat([squared, crossed], 1) * known).split(self.sizes, 1)
-        weights = (1, THEME_WEIGHT, SYMBOL_WEIGHT, PUBLIC_WEIGHT)
-        return torch.stack([w * part.mean() for w, part in zip(weights, parts, strict=True)]).sum()
+        return (torch.cat([squared, crossed], 1) * known).mean(0) @ self.weights
+
+
+def shares(examples: Examples) -> Tensor:
+    """How often each example is seen in an epoch. A hundred copies of one design count as one."""
+    design = shared_letters(examples["fingerprint"], NEARLY_THE_SAME)
+    # Japanese fonts often borrow their Latin letters, and are few as it is.
+    share = np.where(examples["japanese"], 1, 1 / np.bincount(design)[design])
+    makers = [family.split()[0] for family in examples["family"]]
+    relatives: Counter[str] = Counter()
+    for row in examples["shown"].nonzero()[0]:
+        relatives[makers[row]] += share[row]
+    share *= [MOST_RELATIVES / max(relatives[maker], MOST_RELATIVES) for maker in makers]
+    share[(examples["number"] == UNLABELLED) & ~examples["shown"] & ~examples["italic"]] *= (
+        OTHER_STYLES
+    )
+    share[examples["number"] < 0] *= OTHER_STYLES
+    return torch.from_numpy(share).float()
+
+
+def measure_tensors(examples: Examples) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(each) for name, each in measures_of(examples).items()}
 
 
 def varied(pictures: Tensor, rows: Tensor) -> Tensor:
-    """One of each example's pictures, moved a few pixels."""
-    chosen = pictures[rows, torch.randint(pictures.shape[1], rows.shape)]
+    """Each line from any of an example's pictures, and the whole moved a few pixels."""
+    lines = pictures.chunk(3, 2)
+    chosen = torch.cat([each[rows, torch.randint(each.shape[1], rows.shape)] for each in lines], 1)
     height, width = chosen.shape[1:]
     padded = nn.functional.pad(chosen, (8, 8, 2, 2))
     corners = zip(torch.randint(5, rows.shape), torch.randint(17, rows.shape), strict=True)
@@ -58,52 +88,74 @@ def varied(pictures: Tensor, rows: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def predict(network: Network, pictures: Tensor) -> tuple[Tensor, Tensor]:
-    outputs, features = zip(*map(network.eval(), pictures.split(BATCH)), strict=True)
-    return torch.cat(outputs), torch.cat(features)
+def features_of(network: Network, pictures: Tensor) -> Tensor:
+    return torch.cat([network.eval().features(batch) for batch in pictures.split(BATCH)])
 
 
-def main(data: Path, cache: Path, epochs: int = 14, threads: int = 1) -> None:
-    torch.set_num_threads(threads)
+def train(examples: Examples, targets: Targets, checkpoint: Path, epochs: int) -> Network:
     torch.manual_seed(0)
-    numbers, families, drawn = cached_examples(data, cache)
-    pictures, targets = torch.from_numpy(drawn), read_targets(numbers, families, data)
-    objective = Objective(targets)
-    held_out = torch.tensor([is_held_out(family) for family in families])
-    labelled = torch.tensor(numbers) != UNLABELLED
-    always, sometimes = ((~held_out & part).nonzero()[:, 0] for part in (labelled, ~labelled))
-    checked = (held_out & labelled).nonzero()[:, 0]
+    pictures, objective = torch.from_numpy(examples["pictures"]), Objective(targets)
+    measured = proportions(measure_tensors(examples))
+    held_out = torch.tensor([is_held_out(family) for family in examples["family"]])
+    share = shares(examples) * ~held_out
+    checked = (held_out & torch.from_numpy(examples["number"] > 0)).nonzero()[:, 0]
 
-    network = Network(sum(objective.sizes)).to(memory_format=torch.channels_last)
-    network.get_parameter("head.4.bias").data = objective.base_rates()
+    network = Network(sum(objective.sizes), measured).to(memory_format=torch.channels_last)
+    network.get_parameter("head.last.2.bias").data = objective.base_rates()
     groups = [{"params": part.parameters()} for part in (network.trunk, network.head)]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.05)
-    steps = (len(always) + len(sometimes) // 3) // BATCH
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
+    steps = int(share.sum()) // BATCH
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, [TRUNK_RATE, HEAD_RATE], epochs * steps, pct_start=0.12
     )
     stateful = (network, optimiser, schedule)
-    checkpoint = cache / "glyph-checkpoint.pt"
     if checkpoint.exists():
         for part, state in zip(stateful, torch.load(checkpoint, weights_only=True), strict=True):
             part.load_state_dict(state)
 
-    for epoch in range(schedule.last_epoch // steps, epochs):
+    for epoch in range(schedule.last_epoch * epochs // schedule.total_steps, epochs):
         torch.manual_seed(epoch)
-        rows = torch.cat([always, sometimes[torch.randperm(len(sometimes))[: len(sometimes) // 3]]])
+        rows = (share - torch.rand(len(share))).topk(steps * BATCH).indices
         network.train()
-        for batch in rows[torch.randperm(len(rows))].split(BATCH)[:steps]:
+        for batch in rows[torch.randperm(len(rows))].split(BATCH):
             optimiser.zero_grad()
-            objective(network(varied(pictures, batch))[0], batch).backward()
+            features = network.features(varied(pictures, batch))
+            objective(network.head(features, measured[batch]), batch).backward()
             optimiser.step()
             schedule.step()
         torch.save([part.state_dict() for part in stateful], checkpoint)
-        loss = objective(predict(network, pictures[checked, 0])[0], checked)
-        print(f"epoch {epoch + 1}: loss {loss:.3f} on held-out families", flush=True)
+        outputs = network.head(features_of(network, pictures[checked, 0]), measured[checked])
+        print(f"epoch {epoch + 1}: held-out loss {objective(outputs, checked):.3f}", flush=True)
+    return network.eval().requires_grad_(False)
 
-    lettered = torch.from_numpy(targets.symbols[:, 0] == 0) & (torch.tensor(numbers) > 0)
-    outputs, features = predict(network, pictures[lettered & ~held_out, 0])
-    export(network, outputs, features, targets)
+
+def finish(network: Network, examples: Examples, targets: Targets, features: Tensor) -> Shipped:
+    """Fit what stands between the network and a look, on the training families alone."""
+    rows = np.array([not is_held_out(family) for family in examples["family"]])
+    rows &= targets.symbols[:, 0] == 0
+    measures = {name: each[rows] for name, each in measure_tensors(examples).items()}
+    known = Targets(*(part[rows] for part in targets))
+    share, pairs = shares(examples)[rows], _relatives({k: v[rows] for k, v in examples.items()})
+    pairs = pairs[share[pairs[:, 0]] > 0.1]
+    return Shipped(network, features[rows], measures, known, share, pairs)
+
+
+def _relatives(examples: Examples) -> Tensor:
+    """Each style beside the plain one of its family, where both are seen in one script."""
+    keys = list(zip(examples["family"], examples["japanese"], strict=True))
+    plain = {keys[row]: row for row in examples["shown"].nonzero()[0]}
+    return torch.tensor([(n, plain[key]) for n, key in enumerate(keys) if plain.get(key, n) != n])
+
+
+def main(data: Path, cache: Path, epochs: int = 22, threads: int = 1) -> None:
+    torch.set_num_threads(threads)
+    examples = cached_examples(data, cache)
+    targets, pictures = read_targets(examples, data), torch.from_numpy(examples["pictures"])
+    network = train(examples, targets, cache / "glyph-checkpoint.pt", epochs)
+    shipped = finish(network, examples, targets, features_of(network, pictures[:, 0]))
+    rows = [not is_held_out(family) for family in examples["family"]]
+    measures = {name: each[rows] for name, each in measure_tensors(examples).items()}
+    export(shipped, pictures[:, 0][rows], measures)
 
 
 if __name__ == "__main__":
