@@ -1,6 +1,10 @@
 """The font record: the one type that crosses from crawler and files to index and search."""
 
+from typing import Annotated
+
 import msgspec
+
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class Appearance(msgspec.Struct, omit_defaults=True):
@@ -13,6 +17,8 @@ class Appearance(msgspec.Struct, omit_defaults=True):
     """How well made it looks, from 0 to 1."""
     model: int = 1
     """Which glyph model saw it. Vectors of different models cannot be compared."""
+    estimated: bool = False
+    """This style was not seen, and its look is inferred from that of another."""
 
 
 class FontFile(msgspec.Struct, omit_defaults=True, kw_only=True):
@@ -59,3 +65,21 @@ class Font(msgspec.Struct, omit_defaults=True, kw_only=True):
     origins: dict[str, str] = {}
     """Where each of `tags` came from: site, table (the default) or model-labelled."""
     files: list[FontFile] = []
+    former_names: list[str] = []
+    """The retired families that it was renamed from or took in."""
+    axes: dict[str, tuple[float, float]] = {}
+    """For a variable family, each axis's least and greatest value."""
+    popularity: Share | None = None
+    """1 for the most used family, falling with the logarithm of its rank."""
+    craft: Share | None = None
+    """How well made it was labelled."""
+    stands_in_for: dict[str, Share] = {}
+    """Well-known faces that it can replace, and how closely."""
+    same_latin_as: str | None = None
+    """The name of the best-known family with the same Latin letters, if that is another."""
+    unseen: bool = False
+    """It is known by its name and metadata, and gets a look when it is downloaded."""
+    characters: list[int] = []
+    """What those of its files that were not read can be relied on to draw, as ranges."""
+    character_sets: list[str] = []
+    """The national sets that those files draw too, by their names in `coverage.NATIONAL_SETS`."""

@@ -1,14 +1,18 @@
 """How tags and names are spelt and compared, and where a tag came from."""
 
 import re
+import tomllib
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fontsearch.records import Font, FontFile
+from fontsearch.storage import bundled
 
 CLEARLY = 0.5
 """The predicted weight from which a font is said to have a tag."""
-SITE, TABLE, MODEL_LABELLED, PREDICTED = "site", "table", "model-labelled", "predicted"
+SITE, TABLE, MODEL_LABELLED = "site", "table", "model-labelled"
+PREDICTED, MEASURED, ESTIMATED = FROM_LETTERS = "predicted", "measured", "estimated"
+"""The origins of the tags in a style's look."""
 
 # Sites and tables name one style in several ways.
 _STYLE_SPELLINGS = {
@@ -66,5 +70,15 @@ def weights_of(font: Font, file: FontFile | None) -> dict[str, float]:
     return font.tags | clear
 
 
-def origin_of(font: Font, tag: str) -> str:
-    return font.origins.get(tag, TABLE) if tag in font.tags else PREDICTED
+def origin_of(font: Font, tag: str, file: FontFile | None = None) -> str:
+    if tag in font.tags:
+        return font.origins.get(tag, TABLE)
+    if file and file.look and file.look.estimated:
+        return ESTIMATED
+    return MEASURED if tag in _measured_words() else PREDICTED
+
+
+@cache
+def _measured_words() -> set[str]:
+    vocabulary = tomllib.loads(bundled("vocabulary.toml").read_text(encoding="utf-8"))
+    return {"monospace", *vocabulary["groups"]["measured"]}

@@ -3,6 +3,21 @@
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+
+from fontsearch.records import Font, FontFile
+
+NATIONAL_SETS = {
+    "jis-x-0208-1": ("euc_jp", 0xB0A1, 0xCFD3),
+    "jis-x-0208-2": ("euc_jp", 0xD0A1, 0xF4A6),
+    "gb-2312-1": ("gb2312", 0xB0A1, 0xD7F9),
+    "gb-2312-2": ("gb2312", 0xD8A1, 0xF7FE),
+    "big5-1": ("big5", 0xA440, 0xC67E),
+    "big5-2": ("big5", 0xC940, 0xF9D5),
+    "ks-x-1001": ("euc_kr", 0xB0A1, 0xC8FE),
+}
+"""Each level of ideographs, and Korea's syllables: a codec, and the first and last code in it."""
 
 
 def to_ranges(code_points: Iterable[int]) -> list[int]:
@@ -23,6 +38,26 @@ def from_ranges(characters: Sequence[int]) -> Iterator[int]:
 def is_slice(points: set[int], held: set[int]) -> bool:
     """Another format or release of a font has few characters that are not `held` already."""
     return len(points - held) > len(points) / 2
+
+
+@cache
+def national_set(name: str) -> frozenset[int]:
+    codec, first, last = NATIONAL_SETS[name]
+    decoded = (code.to_bytes(2).decode(codec, "ignore") for code in range(first, last + 1))
+    return frozenset(ord(each) for each in decoded if not each.isascii())
+
+
+def stated_characters(font: Font, file: FontFile | None) -> tuple[list[int], list[str]]:
+    """Ranges and national sets: the file's own if it was read, and otherwise the family's."""
+    if file and file.characters:
+        return file.characters, []
+    return font.characters, font.character_sets
+
+
+def characters_of(font: Font, file: FontFile | None) -> list[int]:
+    """All that a style is known to draw, as ranges. Empty if nothing is known."""
+    ranges, names = stated_characters(font, file)
+    return to_ranges(chain(from_ranges(ranges), *map(national_set, names))) if names else ranges
 
 
 def contains(characters: Sequence[int], code_point: int) -> bool:

@@ -55,7 +55,8 @@ def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path
     ]
     arrived = {url for url, _ in fetched}
     for known in font.files:
-        if known.url in arrived and known.look and (match := _matching(known, files)):
+        seen = known.look and not known.look.estimated
+        if known.url in arrived and seen and (match := _matching(known, files)):
             match.look = known.look
     for known in font.files:
         if known.url not in arrived:

@@ -39,7 +39,7 @@ class Filtered:
 
 
 def apply_exclusions(fonts: list[Font], rules: Rules, known: Callable[[str], bool]) -> Filtered:
-    """A font whose letters the glyph model has seen always has tags enough."""
+    """A font whose letters the glyph model has seen, or has yet to see, always has tags enough."""
     read = _tags_of(fonts)
     unreadable = {tag for tag in read if comparable(tag) in rules.unreadable}
     readable = [font for font in fonts if unreadable.isdisjoint(font.tags)]
@@ -52,7 +52,7 @@ def apply_exclusions(fonts: list[Font], rules: Rules, known: Callable[[str], boo
     kept = [
         font if unknown.isdisjoint(font.tags) else _without(font, unknown)
         for font in readable
-        if len(usable.intersection(font.tags)) >= FEWEST_TAGS or has_look(font)
+        if len(usable.intersection(font.tags)) >= FEWEST_TAGS or has_look(font) or font.unseen
     ]
     scoring = _tags_of(kept) & usable
     steps = [

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
+from fontsearch.fontfiles.coverage import national_set, stated_characters, to_ranges
 from fontsearch.fontfiles.licences import allows_embedding
 from fontsearch.indexing import index_format
 from fontsearch.indexing.entries import Entry
@@ -17,20 +19,41 @@ ASSUMED_CHARACTERS = (0x21, 0x7F)
 
 
 def facet_arrays(entries: list[Entry]) -> Arrays:
-    sets: dict[tuple[int, ...], int] = {}
-    drawn = (tuple(entry.file.characters) if entry.file else () for entry in entries)
-    set_numbers = [sets.setdefault(each or ASSUMED_CHARACTERS, len(sets)) for each in drawn]
-    counts, bounds = flatten([sorted(each[: len(each) // 2 * 2]) for each in sets])
     legibility = [entry.look.legibility if entry.look else np.nan for entry in entries]
     return {
         "flags": np.array([_flags(entry) for entry in entries], np.uint8),
         "legibility": np.array(legibility, np.float32),
-        "character_set": np.array(set_numbers, np.int32),
-        "character_bounds": np.repeat(np.arange(len(sets)), counts) << index_format.CODE_POINT_BITS
-        | bounds,
+        **_character_arrays(entries),
         **_members("styles", map(_styles, entries)),
         **_members("scripts", (entry.font.scripts for entry in entries)),
     }
+
+
+def _character_arrays(entries: list[Entry]) -> Arrays:
+    """Each distinct set once. One that takes in national sets points to a set of just those."""
+    sets: dict[tuple[tuple[int, ...], tuple[str, ...]], int] = {}
+    stated = (stated_characters(entry.font, entry.file) for entry in entries)
+    numbers = [
+        sets.setdefault((_whole_ranges(ranges), tuple(names)), len(sets))
+        for ranges, names in stated
+    ]
+    rows = [sorted(ranges) for ranges, _ in sets]
+    national = {}
+    for names in dict.fromkeys(names for _, names in sets if names):
+        national[names] = len(rows)
+        rows.append(to_ranges(chain(*map(national_set, names))))
+    counts, bounds = flatten(rows)
+    owners = np.repeat(np.arange(len(rows)), counts)
+    taken_in = [national.get(names, number) for (_, names), number in sets.items()]
+    return {
+        "character_set": np.array(numbers, np.int32),
+        "character_bounds": owners << index_format.CODE_POINT_BITS | bounds,
+        "character_national": np.array(taken_in, np.int32),
+    }
+
+
+def _whole_ranges(ranges: list[int]) -> tuple[int, ...]:
+    return tuple(ranges[: len(ranges) // 2 * 2]) or ASSUMED_CHARACTERS
 
 
 def _flags(entry: Entry) -> int:

@@ -74,7 +74,9 @@ def anchor_to(folder: Path, font: Font) -> Font:
 
 COLUMNS = [
     *("id", "name", "tags", "form_tags", "origins", "author", "url", "license", "commercial"),
-    *("copyright", "scripts", "legibility", "files", "local_names"),
+    *("copyright", "scripts", "legibility", "files", "local_names", "former_names", "axes"),
+    *("popularity", "craft", "stands_in_for", "same_latin_as", "unseen"),
+    *("characters", "character_sets"),
 ]
 
 
@@ -86,7 +88,7 @@ def export_record(font: Font, form: Container[str]) -> dict[str, Any]:
     record = msgspec.structs.asdict(font) | {
         "tags": {tag: weight for tag, weight in weights.items() if tag not in is_form},
         "form_tags": {tag: weight for tag, weight in weights.items() if tag in is_form},
-        "origins": {tag: origin_of(font, tag) for tag in weights},
+        "origins": {tag: origin_of(font, tag, file) for tag in weights},
         "legibility": file.look.legibility if file and file.look else None,
     }
     return {column: record[column] for column in COLUMNS}

@@ -71,7 +71,7 @@ def across_sources(sources: Iterable[list[Font]]) -> list[Font]:
 
 
 def _was_read(font: Font) -> bool:
-    return any(file.characters for file in font.files)
+    return bool(font.characters) or any(file.characters for file in font.files)
 
 
 def _agree(first: Font, second: Font) -> bool:
@@ -95,6 +95,8 @@ def join(earlier: Font, later: Font) -> Font:
     }
     names = dict.fromkeys([*earlier.local_names, later.name, *later.local_names])
     answers = {lead.commercial, other.commercial} - {None}
+    files = _join_files(lead.files, other.files, _was_read(lead) == _was_read(other))
+    promising = lead if lead.characters else other
     return replace(
         earlier,
         local_names=[name for name in names if family_key(name) != family_key(earlier.name)],
@@ -107,7 +109,16 @@ def join(earlier: Font, later: Font) -> Font:
         commercial=all(answers) if answers else None,
         copyright=lead.copyright or other.copyright,
         scripts=list(dict.fromkeys(lead.scripts + other.scripts)),
-        files=_join_files(lead.files, other.files, _was_read(lead) == _was_read(other)),
+        files=files,
+        former_names=list(dict.fromkeys(earlier.former_names + later.former_names)),
+        axes=lead.axes or other.axes,
+        popularity=earlier.popularity if later.popularity is None else later.popularity,
+        craft=earlier.craft if later.craft is None else later.craft,
+        stands_in_for=earlier.stands_in_for | later.stands_in_for,
+        same_latin_as=later.same_latin_as or earlier.same_latin_as,
+        unseen=(earlier.unseen or later.unseen) and not any(file.look for file in files),
+        characters=promising.characters,
+        character_sets=promising.character_sets,
     )
 
 

@@ -1,6 +1,7 @@
 """Turn one row of a user's table, as people write it, into a font record."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,10 @@ from urllib.parse import urlsplit
 import msgspec
 
 from fontsearch.fontfiles import licences
+from fontsearch.fontfiles.coverage import NATIONAL_SETS
 from fontsearch.glyphs import VECTOR_SIZE
 from fontsearch.records import Font
-from fontsearch.tags import PREDICTED, comparable, tidy
+from fontsearch.tags import FROM_LETTERS, comparable, tidy
 
 TAG_LIMIT = 1000
 TEXT_LIMIT = 300
@@ -27,7 +29,16 @@ _SPELLINGS = {
     "files": ["files", "file"],
     "form_tags": ["form tags"],
     "local_names": ["local names"],
+    "former_names": ["former names"],
+    "stands_in_for": ["stands in for"],
+    "same_latin_as": ["same latin as"],
+    "character_sets": ["character sets"],
 }
+_CATALOGUE_FIELDS = (
+    *("former_names", "axes", "popularity", "craft", "stands_in_for", "same_latin_as", "unseen"),
+    *("characters", "character_sets"),
+)
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Font)}
 _FIELDS = {each: (field, n) for field, all_ in _SPELLINGS.items() for n, each in enumerate(all_)}
 LIST_FIELDS = ("tags", "files")
 """These may fill several columns."""
@@ -82,6 +93,11 @@ def parse_font(row: object, folder: Path) -> Font:
             fields[key] = [part.strip() for part in re.split("[|;]", fields[key])]
     if isinstance(files := fields.get("files"), list):
         fields["files"] = [_file(file) for file in files]
+    for key in fields.keys() & _CATALOGUE_FIELDS:
+        # A person's own column of such a name, like a popularity of "high", is passed over.
+        value = fields.pop(key)
+        with suppress(msgspec.ValidationError):
+            fields[key] = msgspec.convert(value, _TYPES[key], strict=False)
     font = msgspec.convert(fields, Font)
     _settle(font, folder, stated_commercial="commercial" in names)
     return font
@@ -93,22 +109,28 @@ def _settle(font: Font, folder: Path, stated_commercial: bool) -> None:
     if font.origins:
         # An export repeats the predicted tags beside the others; their home is in `files`.
         origins = {tidy(tag): origin for tag, origin in font.origins.items()}
-        font.tags = {tag: w for tag, w in font.tags.items() if origins.get(tag) != PREDICTED}
+        font.tags = {tag: w for tag, w in font.tags.items() if origins.get(tag) not in FROM_LETTERS}
         font.origins = {tag: origins[tag] for tag in font.tags if tag in origins}
     if font.license and not stated_commercial:
         font.commercial = licences.allows_commercial_use(font.license)
     font.scripts = list(map(tidy, font.scripts))
+    font.character_sets = [name for name in NATIONAL_SETS if name in font.character_sets]
+    _check_characters(font.characters)
     for file in font.files:
         if file.path:
             if max(map(len, Path(file.path).parts), default=0) > 255 or len(file.path) > 2000:
                 raise ValueError("has a file whose path is too long")
             file.path = str((folder / file.path).resolve())
-        if not all(0 <= point <= 0x110000 for point in file.characters):
-            raise ValueError("has `characters` that are not code points")
+        _check_characters(file.characters)
         if look := file.look:
             if len(look.vector) != VECTOR_SIZE or not all(-1 <= n <= 1 for n in look.vector):
                 raise ValueError(f"has a glyph vector that is not {VECTOR_SIZE} numbers in -1 to 1")
             look.tags = parse_tags(look.tags)
+
+
+def _check_characters(bounds: list[int]) -> None:
+    if len(bounds) % 2 or not all(0 <= point <= 0x110000 for point in bounds):
+        raise ValueError("has `characters` that are not ranges of code points")
 
 
 def parse_tags(value: object) -> dict[str, float]:

@@ -18,7 +18,10 @@ from fontsearch.textfiles import Warn
 
 Rows = Iterator[tuple[str, object]]
 
-_JSON_COLUMNS = ("tags", "form_tags", "origins", "scripts", "files", "local_names")
+_JSON_COLUMNS = (
+    *("tags", "form_tags", "origins", "scripts", "files", "local_names", "former_names"),
+    *("axes", "stands_in_for", "characters", "character_sets"),
+)
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _GOOGLE_TAG = re.compile(r"\s*/[^/]+/[^/]+")

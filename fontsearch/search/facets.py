@@ -102,9 +102,13 @@ class Facets:
 
     @cached_property
     def _set_bases(self) -> NDArray[Any]:
-        return np.arange(self._array("character_set").max() + 1) << index_format.CODE_POINT_BITS
+        bits = index_format.CODE_POINT_BITS
+        return np.arange((self._array("character_bounds")[-1] >> bits) + 1) << bits
 
     def _sets_drawing(self, point: int) -> Mask:
         """Every set has an even number of bounds, so a place after an odd one is inside a range."""
         places = self._array("character_bounds").searchsorted(self._set_bases | point, "right")
-        return np.asarray(places % 2 == 1)
+        inside: Mask = places % 2 == 1
+        national = self._array("character_national")
+        inside[: len(national)] |= inside[national]
+        return inside

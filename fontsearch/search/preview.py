@@ -117,7 +117,7 @@ def _letters(hit: Hit, text: str | None) -> tuple[Image.Image, str]:
             pass
     mask = Image.new("L", (WIDTH - _LEFT + _BLEED, LINE_HEIGHT + _TAILS))
     if stored := specimens.specimen(hit.font, file):
-        picture = ImageOps.invert(Image.open(BytesIO(stored)).convert("L")).filter(
+        picture = ImageOps.invert(Image.open(BytesIO(stored.picture)).convert("L")).filter(
             ImageFilter.SMOOTH
         )
         picture.thumbnail((_ROOM, mask.height), Image.Resampling.LANCZOS)

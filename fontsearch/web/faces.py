@@ -29,7 +29,7 @@ def face_of(font: Font, file: FontFile | None) -> Face:
         source = "/api/file?" + urlencode({"font": font.id, "style": file.style, "v": version})
         file_name = _file_name(font, file, suffix)
     elif drawn := specimen(font, file):
-        picture = f"data:image/webp;base64,{b64encode(drawn).decode()}"
+        picture = f"data:image/webp;base64,{b64encode(drawn.picture).decode()}"
     return Face(
         style=file.style,
         weight=file.weight,

@@ -121,6 +121,15 @@ class Details(BaseModel):
     scripts: list[str]
     legibility: float | None
     files: list[dict[str, Any]] = Field(description="As an export gives them.")
+    former_names: list[str] = Field(description="The retired families that it replaces.")
+    axes: dict[str, tuple[float, float]] = Field(description="Each variable axis's range.")
+    popularity: float | None = Field(description="From 0 to 1, for the most used.")
+    craft: float | None = Field(description="How well made it was labelled, from 0 to 1.")
+    stands_in_for: dict[str, float] = Field(description="Well-known faces, and how closely.")
+    same_latin_as: str | None = Field(description="A better-known family with its Latin letters.")
+    unseen: bool = Field(description="Its letters are not tagged until it is downloaded.")
+    characters: list[int] = Field(description="What its unread files draw: start, end, start...")
+    character_sets: list[str] = Field(description="The national sets that those draw too.")
     faces: list[Face]
 
 

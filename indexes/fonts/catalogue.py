@@ -1,180 +1,206 @@
 """Build the bundled catalogue: its index, and the specimen pictures of fonts not on disk.
 
 python -m indexes.fonts.catalogue DATA CACHE
+
+The records are also written to CACHE/catalogue.json.
 """
 
+import csv
+import math
 import re
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from io import BytesIO
+from collections import defaultdict
 from pathlib import Path
 
+import msgspec
+import numpy as np
 import typer
 from msgspec.structs import replace
-from PIL import ImageOps
 
-from fontsearch.fontfiles.licences import recognise
-from fontsearch.fontfiles.opening import open_font
-from fontsearch.fontfiles.reading import Face, read_path
-from fontsearch.glyphs.lettering import set_line
-from fontsearch.glyphs.model import NotLettersError, predict_look
-from fontsearch.glyphs.picture import drawable, drawn_height, is_japanese
+from fontsearch.fontfiles.licences import allows_commercial_use, recognise
+from fontsearch.fontfiles.naming import style_name
+from fontsearch.fontfiles.reading import read_path
+from fontsearch.glyphs.fingerprint import shared_letters
+from fontsearch.glyphs.model import predict_look
 from fontsearch.glyphs.vocabulary import SCALES
 from fontsearch.indexing import sourcefiles
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
 from fontsearch.indexing.joining import with_distinct_ids
-from fontsearch.packs import blob_arrays, json_array, write_pack
 from fontsearch.records import Font, FontFile
-from fontsearch.search import specimens
-from fontsearch.tags import MODEL_LABELLED, family_key
-from indexes.fonts.bundle import read_families
-from indexes.fonts.google import Listing, read_listings
-from indexes.labels.labels import Label, first_pass
+from fontsearch.tags import MODEL_LABELLED, SITE, family_key
+from indexes.fonts import bundle
+from indexes.fonts.estimating import Looks, Shifts, compact, fit_shifts
+from indexes.fonts.examining import Facts, facts_of, looks_of, ranked_styles
+from indexes.fonts.google import NOTES, SUCCESSORS, Listing, read_listings
+from indexes.fonts.pictures import write_specimens
+from indexes.fonts.promising import Usual, promise, usual_characters
+from indexes.fonts.sources import Sources, find_sources, npm_packages
+from indexes.labels.families import read_classics, read_family_labels
+from indexes.labels.labels import APPLIES, Label, first_pass
 from indexes.labels.specimens import read_google_families, read_specimens
 
 CLEARLY_RATED = 0.65
-SPECIMEN_WIDTH = 1500
-ROOM_FOR_TAILS, BASELINE = 1.15, 0.66
+LONGEST_AUTHOR = 120
 
-Style = tuple[FontFile, bytes]
-"""With its look, and its specimen picture."""
-
-
-def specimen_picture(face: Face) -> bytes:
-    """Black and white only, which packs small and still looks smooth when drawn smaller."""
-    characters = face.file.characters
-    font, japanese = open_font(face.data, face.file, 160), is_japanese(characters)
-    text = drawable(specimens.JAPANESE_TEXT if japanese else specimens.TEXT, characters)
-    letters = drawn_height(font, characters, japanese) * ROOM_FOR_TAILS
-    line = set_line(font, text, letters, (2 * SPECIMEN_WIDTH, specimens.LINE_HEIGHT), BASELINE)
-    while " " in text and (line.getbbox() or (0, 0, 0, 0))[2] > SPECIMEN_WIDTH:
-        text = text.rpartition(" ")[0]
-        line = set_line(font, text, letters, line.size, BASELINE)
-    line = line.crop(
-        (0, 0, min((line.getbbox() or (0, 0, 1, 0))[2] + 2, SPECIMEN_WIDTH), line.height)
-    )
-    file = BytesIO()
-    ImageOps.invert(line.point(lambda ink: 255 * (ink > 100))).save(file, "WEBP", lossless=True)
-    return file.getvalue()
+_CATEGORIES = {"sans-serif": "sans serif", "handwriting": "handwritten"}
+_HOLDER = re.compile(
+    r"Copyright[\s\d,:–-]*(?:\(c\)|©)?[\s\d,–-]*(?:by )?([^\W\d].+?)"
+    r"(?:[,.]? (?:with|All rights)|,| \(|\.?$)",
+    re.I,
+)
 
 
-def source_files(data: Path, cache: Path) -> dict[str, list[Path]]:
-    """DATA's files hold only ASCII, so a Japanese family is seen in its labelled npm copy."""
-    labels = first_pass()
-    japanese = [
-        s
-        for s in read_specimens()
-        if s.japanese and s.package.startswith("npm:") and s.number in labels
-    ]
+def read_popularity(data: Path) -> dict[str, float]:
+    with (data / "font-tags/google-popularity.csv").open(encoding="utf-8") as file:
+        ranked = sorted(csv.DictReader(file), key=lambda row: int(row["rank"]))
     return {
-        row["family"]: [s.path(data, cache) for s in japanese if s.family == row["family"]]
-        or [data / "google-fonts" / row["file"]]
-        for row in read_google_families(data)
+        family_key(row["family"]): round(1 - math.log(place, len(ranked)), 3)
+        for place, row in enumerate(ranked, 1)
     }
 
 
-def weight_of(face: Face, family: list[Path]) -> int:
-    """The files of npm packages state their weights more truly in their names."""
-    stated = re.search(r"[-_](\d00)\D", Path(face.source).name) if len(family) > 1 else None
-    return int(stated[1]) if stated else face.file.weight
+def author_of(listing: Listing, facts: Facts) -> str | None:
+    """The designer that a file names, or else whoever holds the copyright, if that is a name."""
+    holder = _HOLDER.match(listing.copyright or "")
+    named = holder[1] if holder and not re.search("project|authors", holder[1], re.I) else None
+    author = facts.author or named
+    return author and author[:LONGEST_AUTHOR]
 
 
-def examine(paths: list[Path], pictures: bool) -> tuple[Face | None, list[Style]]:
-    first, styles = None, {}
-    for path in paths:
-        reading = read_path(path)
-        problems = reading.problems
-        for face in reading.faces:
-            try:
-                weight = weight_of(face, paths)
-                style = replace(face.file, look=predict_look(face.data, face.file), weight=weight)
-                styles[weight] = style, specimen_picture(face) if pictures else b""
-                first = first or face
-            except (NotLettersError, OSError) as error:
-                problems.append(f"{path.name}: {error}")
-        for problem in set(problems):
-            print(f"left out: {problem}")
-    return first, sorted(styles.values(), key=lambda style: abs(style[0].weight - 400))
+def styles_of(listing: Listing, seen: Looks, shifts: Shifts) -> list[FontFile]:
+    """Every style, the regular first."""
+    regular, *others = ranked_styles(listing)
+    looks = dict(seen)
+    for style in others:
+        if regular in seen and style not in seen:
+            looks[style] = shifts.estimate(regular, seen[regular], style)
+    return [
+        FontFile(
+            url=listing.addresses[style],
+            style=style_name(*style),
+            weight=style.weight,
+            italic=style.italic,
+            look=compact(looks[style]) if style in looks else None,
+        )
+        for style in sorted(listing.addresses, key=lambda each: (each != regular, each[::-1]))
+    ]
 
 
-def labelled_tags(label: Label | None, with_scales: bool) -> dict[str, float]:
+def record(listing: Listing, facts: Facts, files: list[FontFile], usual: Usual) -> Font:
+    characters, character_sets = promise(listing, facts, usual)
+    return Font(
+        name=listing.name,
+        author=author_of(listing, facts),
+        url=listing.page,
+        license=listing.license,
+        commercial=allows_commercial_use(listing.license),
+        copyright=listing.copyright or facts.copyright,
+        scripts=listing.scripts,
+        files=files,
+        former_names=NOTES["former_names"].get(listing.name, []),
+        axes=listing.axes,
+        unseen=not files[0].look,
+        characters=characters,
+        character_sets=character_sets,
+    )
+
+
+def add_bundled(fonts: dict[str, Font], cache: Path) -> None:
+    for family in bundle.read_families():
+        font = fonts[family_key(family.name(cache))]
+        [face] = read_path(family.path).faces
+        style = family.weight, family.italic
+        [listed] = (file for file in font.files if (file.weight, file.italic) == style)
+        listed.path, listed.fs_type = face.file.path, face.file.fs_type
+        listed.characters = face.file.characters
+        if not listed.look or listed.look.estimated:
+            listed.look = compact(predict_look(face.data, face.file))
+
+
+def impressions(label: Label, with_scales: bool) -> dict[str, float]:
     """Scales describe one style, so a family of several styles takes only the themes."""
-    if label is None:
-        return {}
     themes = {theme: weight for theme, weight in label.themes.items() if theme != "monospace"}
     rated = zip(SCALES, label.scales if with_scales else (), strict=False)
     return {word: min(round(n, 2), 1) for word, n in rated if n >= CLEARLY_RATED} | themes
 
 
-def record(
-    name: str, face: Face, files: list[FontFile], listing: Listing, label: Label | None
-) -> Font:
-    tags = labelled_tags(label, with_scales=len(files) == 1)
-    licence = listing.license or face.license
-    return Font(
-        name=name,
-        tags=tags,
-        origins=dict.fromkeys(tags, MODEL_LABELLED),
-        author=face.author and face.author[:120],
-        url=listing.page,
-        license=licence,
-        commercial=True if listing.license else face.commercial,
-        copyright=listing.copyright or face.copyright,
-        scripts=face.scripts if files[0].path else listing.scripts or face.scripts,
-        files=files,
-    )
-
-
-def catalogue(data: Path, cache: Path) -> Iterator[tuple[Font, list[bytes]]]:
-    listings, labels, labelled = read_listings(cache), first_pass(), read_specimens()
-    regular = [s for s in labelled if s.axes.keys() <= {"wght"} and s.axes.get("wght", 400) == 400]
-    label_of = {each.path(data, cache): labels.get(each.number) for each in regular}
-    bundled = {family_key(family.name(cache)): family for family in read_families()}
-    for key, family in bundled.items():
-        face, styles = examine([family.path], pictures=False)
-        assert face, f"{family.package} cannot be read"
-        listings[key].settle_terms(face.license, cache)
-        file = listings[key].listed(replace(styles[0][0], weight=family.weight))
-        yield (
-            record(family.name(cache), face, [file], listings[key], label_of[family.source(cache)]),
-            [],
-        )
-
-    rows = [row for row in read_google_families(data) if family_key(row["family"]) not in bundled]
-    files_of = source_files(data, cache)
-    sources = [files_of[row["family"]] for row in rows]
-    with ProcessPoolExecutor() as pool:
-        examined = pool.map(partial(examine, pictures=True), sources, chunksize=8)
-        for row, paths, (face, styles) in zip(rows, sources, examined, strict=True):
-            if face:
-                listing = listings.get(family_key(row["family"]), Listing())
-                listing.settle_terms(recognise(row["license"]), cache)
-                characters = listing.characters([min(n, 0x7F) for n in face.file.characters])
-                served: dict[str, Style] = {}
-                for style, picture in styles:
-                    remote = listing.listed(
-                        replace(style, path=None, axes={}, characters=characters)
-                    )
-                    served.setdefault(remote.style, (remote, picture))
-                files, pictures = map(list, zip(*served.values(), strict=True))
-                label = label_of.get(paths[0]) if len(paths) == 1 else None
-                yield record(row["family"], face, files, listing, label), pictures
-
-
-def main(data: Path, cache: Path) -> None:
-    families = list(catalogue(data, cache))
-    fonts = with_distinct_ids([font for font, _ in families])
-    print(write_index(fonts, sourcefiles.CATALOGUE, Settings(), "the catalogue"))
-    pictures = {
-        specimens.key_of(font, file): picture
-        for font, drawn in families
-        for file, picture in zip(font.files, drawn, strict=False)
+def add_labels(fonts: dict[str, Font], listings: dict[str, Listing]) -> None:
+    labels, rated = read_family_labels(), first_pass()
+    regulars = {
+        family_key(each.family): rated[each.number]
+        for each in read_specimens()
+        if each.number in rated and each.axes in ({}, {"wght": 400})
+        if not re.search(r"italic|[-_][^4]00\D", each.file, re.I)
     }
-    places = json_array({key: place for place, key in enumerate(pictures)})
-    arrays = {"places": places, **blob_arrays("pictures", pictures.values())}
-    write_pack(specimens.PATH, specimens.KIND, specimens.FORMAT, arrays)
+    for key, font in fonts.items():
+        labelled = family_key(NOTES["seen_as"].get(font.name, font.name))
+        if not font.unseen and labelled in regulars:
+            font.tags = impressions(regulars[labelled], with_scales=len(font.files) == 1)
+        if (label := labels.get(labelled)) and label.tags:
+            font.tags, font.craft = label.tags | font.tags | label.tags, round(label.craft, 2)
+        font.origins = dict.fromkeys(font.tags, MODEL_LABELLED)
+        if not font.tags and (category := listings[key].category):
+            tag = _CATEGORIES.get(category, category)
+            font.tags, font.origins = {tag: 1}, {tag: SITE}
+
+
+def add_stand_ins(fonts: dict[str, Font]) -> None:
+    offers = [(classic.names[0], classic.stand_ins) for classic in read_classics()]
+    offers += [(name, {other: APPLIES}) for name, other in NOTES["withdrawn"].items()]
+    for classic, stand_ins in offers:
+        for name, weight in stand_ins.items():
+            if font := fonts.get(family_key(SUCCESSORS.get(family_key(name), name))):
+                font.stands_in_for.setdefault(classic, weight)
+            else:
+                print(f"{name}, a stand-in for {classic}, is not in the catalogue")
+
+
+def add_shared_letters(fonts: dict[str, Font], facts: dict[str, Facts]) -> None:
+    keys = [key for key, font in fonts.items() if facts[key].fingerprint and not font.unseen]
+    firsts = shared_letters(np.array([facts[key].fingerprint for key in keys], np.float32))
+    groups = defaultdict(list)
+    for key, first in zip(keys, firsts, strict=True):
+        if fonts[key].name not in NOTES["own_letters"]:
+            groups[first].append(fonts[key])
+    for best_known, *others in groups.values():
+        for font in others:
+            font.same_latin_as = best_known.name
+
+
+def catalogue(data: Path, cache: Path) -> tuple[list[Font], dict[str, Facts]]:
+    """The records, best known first, and what was read of each, by `family_key`."""
+    popularity, found = read_popularity(data), find_sources(data, cache)
+    listings = read_listings(cache, npm_packages(cache))
+    listings = dict(sorted(listings.items(), key=lambda pair: -popularity.get(pair[0], 0)))
+    terms = {family_key(row["family"]): row["license"] for row in read_google_families(data)}
+    facts, looks = {}, {}
+    for key, listing in listings.items():
+        family = Sources(listing, found.pop(key, []))
+        facts[key], looks[key] = facts_of(family, cache), looks_of(family, cache)
+        listing.settle_terms(recognise(terms.get(key, "")) or facts[key].license, cache)
+    shifts = fit_shifts(looks.values())
+    print(shifts.report)
+    usual = usual_characters((listings[key], facts[key]) for key in listings)
+    fonts = {
+        key: replace(
+            record(listing, facts[key], styles_of(listing, looks[key], shifts), usual),
+            popularity=popularity.get(key),
+        )
+        for key, listing in listings.items()
+    }
+    add_bundled(fonts, cache)
+    add_labels(fonts, listings)
+    add_stand_ins(fonts)
+    add_shared_letters(fonts, facts)
+    return with_distinct_ids(list(fonts.values())), facts
+
+
+def main(data: Path, cache: Path, index: bool = True) -> None:
+    fonts, facts = catalogue(data, cache)
+    (cache / "catalogue.json").write_bytes(msgspec.json.encode(fonts))
+    print(write_specimens({font.name: facts[family_key(font.name)].specimens for font in fonts}))
+    if index:
+        print(write_index(fonts, sourcefiles.CATALOGUE, Settings(), "the catalogue"))
 
 
 if __name__ == "__main__":
