@@ -35,11 +35,6 @@ def from_ranges(characters: Sequence[int]) -> Iterator[int]:
         yield from range(start, end)
 
 
-def is_slice(points: set[int], held: set[int]) -> bool:
-    """Another format or release of a font has few characters that are not `held` already."""
-    return len(points - held) > len(points) / 2
-
-
 @cache
 def national_set(name: str) -> frozenset[int]:
     codec, first, last = NATIONAL_SETS[name]
@@ -58,6 +53,11 @@ def characters_of(font: Font, file: FontFile | None) -> list[int]:
     """All that a style is known to draw, as ranges. Empty if nothing is known."""
     ranges, names = stated_characters(font, file)
     return to_ranges(chain(from_ranges(ranges), *map(national_set, names))) if names else ranges
+
+
+def is_slice(points: set[int], held: set[int]) -> bool:
+    """Another format or release of a font has few characters that are not `held` already."""
+    return len(points - held) > len(points) / 2
 
 
 def contains(characters: Sequence[int], code_point: int) -> bool:

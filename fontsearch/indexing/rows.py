@@ -96,7 +96,9 @@ def parse_font(row: object, folder: Path) -> Font:
     for key in fields.keys() & _CATALOGUE_FIELDS:
         # A person's own column of such a name, like a popularity of "high", is passed over.
         value = fields.pop(key)
-        with suppress(msgspec.ValidationError):
+        with suppress(ValueError, msgspec.ValidationError):
+            if key in ("popularity", "craft") and isinstance(value, str):
+                value = _share(value)
             fields[key] = msgspec.convert(value, _TYPES[key], strict=False)
     font = msgspec.convert(fields, Font)
     _settle(font, folder, stated_commercial="commercial" in names)

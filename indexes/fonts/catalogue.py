@@ -6,15 +6,14 @@ The records are also written to CACHE/catalogue.json.
 """
 
 import csv
+import json
 import math
 import re
-from collections import defaultdict
 from pathlib import Path
 
 import msgspec
 import numpy as np
 import typer
-from msgspec.structs import replace
 
 from fontsearch.fontfiles.licences import allows_commercial_use, recognise
 from fontsearch.fontfiles.naming import style_name
@@ -29,25 +28,21 @@ from fontsearch.indexing.joining import with_distinct_ids
 from fontsearch.records import Font, FontFile
 from fontsearch.tags import MODEL_LABELLED, SITE, family_key
 from indexes.fonts import bundle
+from indexes.fonts.classics import classics
+from indexes.fonts.designers import designer
 from indexes.fonts.estimating import Looks, Shifts, compact, fit_shifts
-from indexes.fonts.examining import Facts, facts_of, looks_of, ranked_styles
-from indexes.fonts.google import NOTES, SUCCESSORS, Listing, read_listings
+from indexes.fonts.examining import Facts, facts_of, fingerprint_of, looks_of, ranked_styles
+from indexes.fonts.google import NOTES, SUCCESSORS, Listing
 from indexes.fonts.pictures import write_specimens
-from indexes.fonts.promising import Usual, promise, usual_characters
-from indexes.fonts.sources import Sources, find_sources, npm_packages
+from indexes.fonts.promising import Usual, coverage_report, promise, usual_characters
+from indexes.fonts.sources import read_sources
 from indexes.labels.families import read_classics, read_family_labels
 from indexes.labels.labels import APPLIES, Label, first_pass
 from indexes.labels.specimens import read_google_families, read_specimens
 
 CLEARLY_RATED = 0.65
-LONGEST_AUTHOR = 120
 
 _CATEGORIES = {"sans-serif": "sans serif", "handwriting": "handwritten"}
-_HOLDER = re.compile(
-    r"Copyright[\s\d,:–-]*(?:\(c\)|©)?[\s\d,–-]*(?:by )?([^\W\d].+?)"
-    r"(?:[,.]? (?:with|All rights)|,| \(|\.?$)",
-    re.I,
-)
 
 
 def read_popularity(data: Path) -> dict[str, float]:
@@ -57,14 +52,6 @@ def read_popularity(data: Path) -> dict[str, float]:
         family_key(row["family"]): round(1 - math.log(place, len(ranked)), 3)
         for place, row in enumerate(ranked, 1)
     }
-
-
-def author_of(listing: Listing, facts: Facts) -> str | None:
-    """The designer that a file names, or else whoever holds the copyright, if that is a name."""
-    holder = _HOLDER.match(listing.copyright or "")
-    named = holder[1] if holder and not re.search("project|authors", holder[1], re.I) else None
-    author = facts.author or named
-    return author and author[:LONGEST_AUTHOR]
 
 
 def styles_of(listing: Listing, seen: Looks, shifts: Shifts) -> list[FontFile]:
@@ -90,7 +77,7 @@ def record(listing: Listing, facts: Facts, files: list[FontFile], usual: Usual) 
     characters, character_sets = promise(listing, facts, usual)
     return Font(
         name=listing.name,
-        author=author_of(listing, facts),
+        local_names=facts.local_names,
         url=listing.page,
         license=listing.license,
         commercial=allows_commercial_use(listing.license),
@@ -137,7 +124,7 @@ def add_labels(fonts: dict[str, Font], listings: dict[str, Listing]) -> None:
         if not font.unseen and labelled in regulars:
             font.tags = impressions(regulars[labelled], with_scales=len(font.files) == 1)
         if (label := labels.get(labelled)) and label.tags:
-            font.tags, font.craft = label.tags | font.tags | label.tags, round(label.craft, 2)
+            font.tags, font.craft = font.tags | label.tags, round(label.craft, 2)
         font.origins = dict.fromkeys(font.tags, MODEL_LABELLED)
         if not font.tags and (category := listings[key].category):
             tag = _CATEGORIES.get(category, category)
@@ -155,43 +142,47 @@ def add_stand_ins(fonts: dict[str, Font]) -> None:
                 print(f"{name}, a stand-in for {classic}, is not in the catalogue")
 
 
-def add_shared_letters(fonts: dict[str, Font], facts: dict[str, Facts]) -> None:
-    keys = [key for key, font in fonts.items() if facts[key].fingerprint and not font.unseen]
-    firsts = shared_letters(np.array([facts[key].fingerprint for key in keys], np.float32))
-    groups = defaultdict(list)
+def add_shared_letters(fonts: dict[str, Font], prints: dict[str, list[float]]) -> None:
+    keys = [
+        key
+        for key, font in fonts.items()
+        if prints[key] and not font.unseen and font.name not in NOTES["own_letters"]
+    ]
+    keys.sort(key=lambda key: fonts[key].name not in NOTES["originals"])
+    firsts = shared_letters(np.array([prints[key] for key in keys], np.float32))
     for key, first in zip(keys, firsts, strict=True):
-        if fonts[key].name not in NOTES["own_letters"]:
-            groups[first].append(fonts[key])
-    for best_known, *others in groups.values():
-        for font in others:
-            font.same_latin_as = best_known.name
+        found = None if keys[first] == key else fonts[keys[first]].name
+        fonts[key].same_latin_as = NOTES["same_latin_as"].get(fonts[key].name, found)
 
 
 def catalogue(data: Path, cache: Path) -> tuple[list[Font], dict[str, Facts]]:
     """The records, best known first, and what was read of each, by `family_key`."""
-    popularity, found = read_popularity(data), find_sources(data, cache)
-    listings = read_listings(cache, npm_packages(cache))
-    listings = dict(sorted(listings.items(), key=lambda pair: -popularity.get(pair[0], 0)))
+    popularity, sources = read_popularity(data), read_sources(data, cache)
+    best_known = sorted(sources, key=lambda key: -popularity.get(key, 0))
+    listings = {key: sources[key].listing for key in best_known}
     terms = {family_key(row["family"]): row["license"] for row in read_google_families(data)}
-    facts, looks = {}, {}
+    facts, looks, prints = {}, {}, {}
     for key, listing in listings.items():
-        family = Sources(listing, found.pop(key, []))
+        family = sources.pop(key)  # Its files stay open for as long as it is held.
         facts[key], looks[key] = facts_of(family, cache), looks_of(family, cache)
+        prints[key] = fingerprint_of(family, cache)
         listing.settle_terms(recognise(terms.get(key, "")) or facts[key].license, cache)
     shifts = fit_shifts(looks.values())
     print(shifts.report)
     usual = usual_characters((listings[key], facts[key]) for key in listings)
-    fonts = {
-        key: replace(
-            record(listing, facts[key], styles_of(listing, looks[key], shifts), usual),
-            popularity=popularity.get(key),
-        )
-        for key, listing in listings.items()
-    }
+    print(coverage_report([(listings[key], facts[key]) for key in listings], usual))
+    descriptions = json.loads((data / "font-tags/google-descriptions.json").read_bytes())
+    fonts = {}
+    for key, listing in listings.items():
+        font = record(listing, facts[key], styles_of(listing, looks[key], shifts), usual)
+        description = descriptions.get(font.name, "")
+        font.author = designer(font.name, facts[key].author, description, font.copyright)
+        font.popularity = popularity.get(key)
+        fonts[key] = font
     add_bundled(fonts, cache)
     add_labels(fonts, listings)
     add_stand_ins(fonts)
-    add_shared_letters(fonts, facts)
+    add_shared_letters(fonts, prints)
     return with_distinct_ids(list(fonts.values())), facts
 
 
@@ -201,6 +192,7 @@ def main(data: Path, cache: Path, index: bool = True) -> None:
     print(write_specimens({font.name: facts[family_key(font.name)].specimens for font in fonts}))
     if index:
         print(write_index(fonts, sourcefiles.CATALOGUE, Settings(), "the catalogue"))
+        write_index(classics(fonts), sourcefiles.CLASSICS, Settings(), "the classics")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from fontsearch.records import Appearance
 from indexes.fonts.google import Style
 
 LEAST_WEIGHT = 0.1
+_INTERCEPT = 10.0
+"""Large, so that the ridge hardly shrinks the part of a shift that all designs share."""
 
 Values = NDArray[np.float64]
 Looks = dict[Style, Appearance]
@@ -23,7 +25,7 @@ Looks = dict[Style, Appearance]
 
 @dataclass
 class Shifts:
-    """A ridge regression for each of lighter, bolder and italic, on families where both were seen."""
+    """A ridge regression each for lighter, bolder and italic, on families seen in both styles."""
 
     models: dict[str, RidgeCV]
     report: str
@@ -37,7 +39,12 @@ class Shifts:
         legibility, craft = values[count : count + 2].clip(0, 1).round(2).tolist()
         vector = values[count + 2 :] / np.linalg.norm(values[count + 2 :])
         return replace(
-            look, tags=tags, legibility=legibility, craft=craft, vector=vector.tolist(), estimated=True
+            look,
+            tags=tags,
+            legibility=legibility,
+            craft=craft,
+            vector=vector.tolist(),
+            estimated=True,
         )
 
 
@@ -53,7 +60,9 @@ def fit_shifts(families: Iterable[Looks]) -> Shifts:
         inputs, shifts, groups = map(np.array, zip(*rows, strict=True))
         model = RidgeCV(np.logspace(-1, 3, 9))
         guessed = cross_val_predict(model, inputs, shifts, groups=groups, cv=GroupKFold(5))
-        left = ((shifts - guessed)[:, : len(WORDS)] ** 2).sum() / (shifts[:, : len(WORDS)] ** 2).sum()
+        left = ((shifts - guessed)[:, : len(WORDS)] ** 2).sum() / (
+            shifts[:, : len(WORDS)] ** 2
+        ).sum()
         lines.append(f"{change}: {len(rows)} pairs, {1 - left:.0%} of the squared change foreseen")
         models[change] = model.fit(inputs, shifts)
     return Shifts(models, "\n".join(lines))
@@ -79,4 +88,4 @@ def _values(look: Appearance) -> Values:
 def _inputs(regular: Style, look: Appearance, style: Style) -> Values:
     """The shift grows with the step in weight, and its direction depends on the design."""
     step = abs(style.weight - regular.weight) / 300 or 1
-    return step * np.concatenate([[10.0], _values(look)])
+    return np.array([step * value for value in (_INTERCEPT, *_values(look))], float)

@@ -1,6 +1,7 @@
 """The slow part of the catalogue: read a family's files, draw them, and predict their looks.
 
-Both steps are kept in CACHE/catalogue. Delete that folder when the code behind them changes.
+Each step is kept in CACHE/catalogue until the files or the model change. After a change to the
+code, delete that folder.
 """
 
 import hashlib
@@ -15,7 +16,7 @@ import msgspec
 from fontsearch.fontfiles import naming
 from fontsearch.fontfiles.coverage import draws, from_ranges, to_ranges
 from fontsearch.fontfiles.reading import read_path
-from fontsearch.glyphs.fingerprint import latin_fingerprint
+from fontsearch.glyphs import fingerprint
 from fontsearch.glyphs.model import MODEL, NotLettersError, predict_look
 from fontsearch.records import Appearance
 from fontsearch.tags import family_key
@@ -31,13 +32,13 @@ Kept = TypeVar("Kept")
 
 class Facts(msgspec.Struct):
     author: str | None = None
+    local_names: list[str] = []
     copyright: str | None = None
     license: str | None = None
     characters: list[int] = []
     """What its files draw, so far as they are Google's own."""
     whole: bool = False
     """Whether `characters` comes from every script's file, and not only from ASCII."""
-    fingerprint: list[list[float]] = []
     specimens: list[pictures.Picture] = []
 
 
@@ -55,12 +56,17 @@ def facts_of(family: Sources, cache: Path) -> Facts:
 
 
 def looks_of(family: Sources, cache: Path) -> dict[Style, Appearance]:
-    return dict(_kept(cache, family, _model_digest(), list[tuple[Style, Appearance]], _predict))
+    return dict(_kept(cache, family, _digest(MODEL), list[tuple[Style, Appearance]], _predict))
+
+
+def fingerprint_of(family: Sources, cache: Path) -> list[float]:
+    """Of the regular's Latin letters. Empty if those are not at hand."""
+    return _kept(cache, family, _digest(Path(fingerprint.__file__)), list[float], _fingerprint)
 
 
 @cache
-def _model_digest() -> bytes:
-    return hashlib.sha256(MODEL.read_bytes()).digest()
+def _digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
 
 
 def _kept(
@@ -82,7 +88,6 @@ def _read(family: Sources) -> Facts:
     regular = listing.nearest(REGULAR)
     if latin := family.find(regular, "latin"):
         file = family.instance(latin, regular)
-        facts.fingerprint = latin_fingerprint(latin.path, file).round(3).tolist()
         facts.characters = file.characters if latin.origin != "debian" else []
         if not listing.license:
             facts.license = next((face.license for face in read_path(latin.path).faces), None)
@@ -90,6 +95,7 @@ def _read(family: Sources) -> Facts:
     for source in {each.origin: each for each in reversed(family.files)}.values():
         names = naming.read_names(source.tables)
         facts.author = facts.author or names.get(naming.DESIGNER) or names.get(naming.MAKER)
+        facts.local_names = facts.local_names or naming.local_names(source.tables, names)
         facts.copyright = facts.copyright or names.get(naming.COPYRIGHT)
     if whole := _whole_characters(family, regular):
         facts.characters, facts.whole = whole, True
@@ -97,11 +103,16 @@ def _read(family: Sources) -> Facts:
     return facts
 
 
+def _fingerprint(family: Sources) -> list[float]:
+    regular = family.listing.nearest(REGULAR)
+    if latin := family.find(regular, "latin"):
+        values = fingerprint.latin_fingerprint(latin.path, family.instance(latin, regular))
+        return list(values.tolist())
+    return []
+
+
 def _whole_characters(family: Sources, regular: Style) -> list[int]:
     parts = {each.part for each in family.files if each.origin == "npm"}
-    # A Chinese font's one large file lacks characters that its numbered slices have.
-    if not any(script.startswith("chinese") for script in family.listing.scripts):
-        parts = {part for part in parts if not (part or "").isdecimal()}
     found = filter(None, (family.find(regular, part or "latin") for part in parts))
     return to_ranges(point for source in found for point in from_ranges(source.characters))
 

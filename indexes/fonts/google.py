@@ -18,7 +18,9 @@ FONTSOURCE_VERSION = "5.3.0"
 
 NOTES = tomllib.loads(Path(__file__).with_name("families.toml").read_text(encoding="utf-8"))
 SUCCESSORS: dict[str, str] = {
-    family_key(former): name for name, formers in NOTES["former_names"].items() for former in formers
+    family_key(former): name
+    for name, formers in NOTES["former_names"].items()
+    for former in formers
 }
 
 
@@ -132,7 +134,9 @@ def _with_addresses(cache: Path) -> dict[str, Listing]:
 def _series_licence(slug: str, renamed: dict[str, Any]) -> str | None:
     """The list of terms spells some names out: Playwrite AR is there as Playwrite Argentina."""
     series = slug.partition("-")[0]
-    stated = {each["license"]["type"] for name, each in renamed.items() if series in name.split("-")}
+    stated = {
+        each["license"]["type"] for name, each in renamed.items() if series in name.split("-")
+    }
     return recognise(stated.pop()) if len(stated) == 1 else None
 
 

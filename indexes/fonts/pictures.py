@@ -41,7 +41,9 @@ def sample_text(script: str, characters: Sequence[int], served: Iterable[int]) -
     if script in specimens.TEXTS:
         texts = [specimens.TEXTS[script], *[_KANA_TEXT] * (script == "japanese")]
         return next((text for text in texts if draws(characters, text)), "")
-    drawn = (chr(point) for point in sorted(served) if point > 0x36F and contains(characters, point))
+    drawn = (
+        chr(point) for point in sorted(served) if point > 0x36F and contains(characters, point)
+    )
     letters = [each for each in drawn if unicodedata.category(each) in ("Lo", "Lu", "Ll")]
     return "".join(letters[:_LETTERS_SHOWN]) if len(letters) >= _LETTERS_SHOWN else ""
 
@@ -65,7 +67,8 @@ def draw(font: FreeTypeFont, characters: Sequence[int], script: str, text: str) 
 
 def write_specimens(families: dict[str, list[Picture]]) -> str:
     """Each script's first picture always goes in; other styles go in the order of `families`."""
-    firsts, others = [], []
+    firsts: list[tuple[str, Picture]] = []
+    others: list[tuple[str, Picture]] = []
     for name, pictures in families.items():
         for place, picture in enumerate(pictures):
             repeated = any(earlier.script == picture.script for earlier in pictures[:place])
@@ -79,7 +82,8 @@ def write_specimens(families: dict[str, list[Picture]]) -> str:
                 continue
             room -= len(picture.webp)
         place = blobs.setdefault(picture.webp, len(blobs))
-        places[name].append(specimens.Stored(picture.script, *picture.style, place))
+        weight, italic = picture.style
+        places[name].append(specimens.Stored(picture.script, weight, italic, place))
         kept += 1
     arrays = {"places": json_array(places), **blob_arrays("pictures", blobs)}
     write_pack(specimens.PATH, specimens.KIND, specimens.FORMAT, arrays)

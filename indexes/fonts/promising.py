@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from fontsearch.fontfiles.coverage import from_ranges, national_set, to_ranges
+from fontsearch.tags import family_key
 from indexes.fonts.examining import Facts
 from indexes.fonts.google import Listing
 
@@ -22,29 +23,33 @@ _NATIONAL = {
 }
 _NEARLY_ALL = 0.985
 _ASCII = set(range(0x21, 0x7F))
+_EAST_ASIAN_PUNCTUATION = set(map(ord, "、。，！？：；（）「」"))
 _HAN_AND_HANGUL = (0x3400, 0xA000), (0xAC00, 0xD7A4), (0xF900, 0xFB00), (0x20000, 0x40000)
 # Fonts that declare these hold quite different parts of them.
 _GRAB_BAGS = {"math", "symbols", "symbols2", "emoji"}
+_WIDESPREAD = ("latin", "cyrillic", "greek", "vietnamese", *_GRAB_BAGS)
 
-Usual = dict[str, set[int]]
+Usual = dict[tuple[str, bool], set[int]]
+"""By script, and apart for East Asian fonts, which hold less of the alphabets that they declare."""
 
 
 def usual_characters(families: Iterable[tuple[Listing, Facts]]) -> Usual:
     """For each script with enough real files, the characters that nearly all of them draw."""
-    counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    files: Counter[str] = Counter()
+    counts: defaultdict[tuple[str, bool], Counter[int]] = defaultdict(Counter)
+    files: Counter[tuple[str, bool]] = Counter()
     for listing, facts in families:
         drawn = set(from_ranges(facts.characters))
         for script in listing.scripts if facts.whole else ():
-            files[script] += 1
-            counts[script].update(drawn & _served(listing, script))
+            kind = _kind(listing, script)
+            files[kind] += 1
+            counts[kind].update(drawn & _served(listing, script))
     return {
-        script: {
+        kind: {
             point
-            for point, count in counts[script].items()
+            for point, count in counts[kind].items()
             if count >= USUAL_FROM * total and not _is_han_or_hangul(point)
         }
-        for script, total in files.items()
+        for kind, total in files.items()
         if total >= FEWEST_FILES
     }
 
@@ -80,10 +85,40 @@ def expected(listing: Listing, seen: set[int], usual: Usual) -> set[int]:
     """For a family whose whole file is not at hand. `seen` is its ASCII, if that was."""
     points: set[int] = set()
     for script in set(listing.scripts) - _GRAB_BAGS:
-        served = _served(listing, script)
-        points |= served & usual[script] if script in usual else _letters(served)
+        served, common = _served(listing, script), usual.get(_kind(listing, script))
+        if common is not None:
+            points |= served & common
+        elif script in _NATIONAL:
+            points |= served & _EAST_ASIAN_PUNCTUATION
+        elif _is_made_for(listing, script):
+            points |= _letters(served)
     ascii_part = seen or _ASCII if "latin" in listing.scripts or not listing.scripts else seen
     return points - _ASCII | ascii_part & _ASCII
+
+
+def coverage_report(families: list[tuple[Listing, Facts]], usual: Usual) -> str:
+    """How the promises would have fared for the families whose real files are at hand."""
+    promised = broken = 0
+    real = [(listing, facts) for listing, facts in families if facts.whole]
+    for listing, facts in real:
+        drawn = set(from_ranges(facts.characters))
+        ranges, names = promise(listing, Facts(characters=to_ranges(drawn & _ASCII)), usual)
+        points = set(from_ranges(ranges))
+        promised, broken = promised + len(points), broken + len(points - drawn)
+        for name in names:
+            if lacking := national_set(name) - drawn:
+                print(f"{listing.name} lacks {len(lacking)} of {name}")
+    return f"{len(real)} real files lack {broken / promised:.1%} of what their scripts promise"
+
+
+def _is_made_for(listing: Listing, script: str) -> bool:
+    """A font of many scripts may declare one for the sake of a few borrowed signs."""
+    own = [each for each in listing.scripts if not each.startswith(_WIDESPREAD)]
+    return own == [script] or family_key(script) in family_key(listing.name)
+
+
+def _kind(listing: Listing, script: str) -> tuple[str, bool]:
+    return script, not _NATIONAL.keys().isdisjoint(listing.scripts)
 
 
 def _served(listing: Listing, script: str) -> set[int]:
@@ -100,10 +135,7 @@ def _is_served(name: str, listing: Listing) -> bool:
 def _letters(served: set[int]) -> set[int]:
     """A rarer script's letters and marks, without those that Unicode added long after the rest."""
     own = {
-        point
-        for point in served
-        if point > 0x36F and unicodedata.category(chr(point))[0] in "LM"
-        if not _is_han_or_hangul(point)
+        point for point in served if point > 0x36F and unicodedata.category(chr(point))[0] in "LM"
     }
     early = {point for point in own if unicodedata.ucd_3_2_0.category(chr(point)) != "Cn"}
     return early if len(early) > len(own) / 4 else own

@@ -16,7 +16,7 @@ from fontsearch.fontfiles.naming import style_name
 from fontsearch.fontfiles.opening import open_face, open_font
 from fontsearch.records import FontFile
 from fontsearch.tags import family_key
-from indexes.fonts.google import NOTES, REGULAR, Listing, Style
+from indexes.fonts.google import NOTES, REGULAR, Listing, Style, read_listings
 from indexes.labels.specimens import read_google_families
 from indexes.packages import debian_package, npm_package
 
@@ -78,7 +78,9 @@ class Sources:
             if tag in wanted
         }
         # The styles of one package draw the same characters, and finding those is slow.
-        kin = (each for each in self.files if (each.origin, each.part) == (source.origin, source.part))
+        kin = (
+            each for each in self.files if (each.origin, each.part) == (source.origin, source.part)
+        )
         return FontFile(axes=axes, characters=next(kin).characters)
 
     def open(self, style: Style, script: str, size: int) -> tuple[FreeTypeFont, list[int]] | None:
@@ -101,16 +103,21 @@ class Sources:
 
 
 @cache
-def npm_packages(cache: Path) -> dict[str, Path]:
+def _npm_packages(cache: Path) -> dict[str, Path]:
     """Their folders, by `family_key`."""
     folders = (npm_package(pinned, cache) for pinned in PINS["npm"])
     return {family_key(folder.name): folder for folder in folders}
 
 
-def find_sources(data: Path, cache: Path) -> dict[str, list[Source]]:
-    """By `family_key`."""
-    found = defaultdict(list)
-    for key, folder in npm_packages(cache).items():
+def read_sources(data: Path, cache: Path) -> dict[str, Sources]:
+    """For every family of the catalogue, by `family_key`."""
+    found, listings = _find(data, cache), read_listings(cache, _npm_packages(cache))
+    return {key: Sources(listing, found.get(key, [])) for key, listing in listings.items()}
+
+
+def _find(data: Path, cache: Path) -> dict[str, list[Source]]:
+    found: dict[str, list[Source]] = defaultdict(list)
+    for key, folder in _npm_packages(cache).items():
         found[key] += sorted(_in_npm(folder), key=_regular_first)
     successors = {former: name for name, former in NOTES["seen_as"].items()}
     for row in read_google_families(data):

@@ -21,12 +21,13 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from fontsearch import Filters, Index
 from fontsearch.fontfiles.opening import open_font
-from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.lettering import letter_height, set_line
 from fontsearch.indexing.build import build_index
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search import Hit
-from indexes.fonts.catalogue import source_files, weight_of
+from fontsearch.tags import family_key
+from indexes.fonts.google import Style
+from indexes.fonts.sources import Sources, read_sources
 from indexes.labels.sheets import draw_cell, draw_sheet
 
 FOLDER = Path(__file__).with_name("judged")
@@ -37,14 +38,13 @@ PAIRS_A_SHEET = 10
 app = typer.Typer()
 
 
-def _open(sources: dict[str, list[Path]], hit: Hit) -> ImageFont.FreeTypeFont:
+def _open(sources: dict[str, Sources], hit: Hit) -> ImageFont.FreeTypeFont:
     assert hit.file
     if hit.path:
         return open_font(hit.path, hit.file, 96)
-    paths, weight = sources[hit.font.name], hit.file.weight
-    faces = [face for path in paths for face in read_path(path).faces]
-    face = min(faces, key=lambda face: abs(weight_of(face, paths) - weight))
-    return open_font(face.data, face.file, 96)
+    family, wanted = sources[family_key(hit.font.name)], Style(hit.file.weight, hit.file.italic)
+    styles = sorted(family.listing.addresses, key=wanted.distance)
+    return next(filter(None, (family.open(style, "latin", 96) for style in styles)))[0]
 
 
 def _pair(number: str, row: dict[str, str], fonts: list[ImageFont.FreeTypeFont]) -> Image.Image:
@@ -65,7 +65,7 @@ def _pair(number: str, row: dict[str, str], fonts: list[ImageFont.FreeTypeFont])
 @app.command()
 def sheets(data: Path, cache: Path, out: Path, tagged: Path | None = None) -> None:
     """`tagged` is an index of the 1001 Fonts tags with Google's files, if one is at hand."""
-    chance, open_hit = random.Random(0), partial(_open, source_files(data, cache))
+    chance, open_hit = random.Random(0), partial(_open, read_sources(data, cache))
     if tagged is None:
         tagged = Path(tempfile.mkdtemp())
         build_index([data / "font-tags/1001fonts-2019.json", data / "google-fonts/files"], tagged)
