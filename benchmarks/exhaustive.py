@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from fontsearch.indexing import index_format
 from fontsearch.packs import Pack
 from fontsearch.search import Index
-from fontsearch.search.ranking import Allowed
+from fontsearch.search.allowed import Allowed
+from fontsearch.search.default import Scored
 from fontsearch.search.tagtable import Ranking, Scores, TagTable
 
 Totals = Callable[[Scores], Scores]
@@ -22,7 +23,8 @@ class Exhaustive(TagTable):
     def __init__(self, pack: Pack, name: str, by_columns: bool) -> None:
         super().__init__(pack, name)
         self._order = np.argsort(-self._counts, kind="stable")[: np.count_nonzero(self._counts)]
-        self._totals = self._by_columns() if by_columns else self._by_buckets()
+        if not self.is_empty:
+            self._totals = self._by_columns() if by_columns else self._by_buckets()
 
     def _gather(self, places: NDArray[np.int64]) -> Callable[[Scores], Scores]:
         tags = self._tags[places].astype(np.intp)
@@ -77,4 +79,13 @@ class Exhaustive(TagTable):
 def exhaustive_index(folder: Path, by_columns: bool) -> Index:
     index, pack = Index.open(folder), index_format.open_pack(folder)
     index._table = lambda name: Exhaustive(pack, name, by_columns)  # type: ignore[assignment]
+    method = index._default
+
+    def every_look(scored: Scored, allowed: Allowed | None, depth: int) -> Ranking:
+        assert method.looks and scored.looks
+        totals = method.sums(scored, np.arange(len(method.looks.entries))) * scored.looks.harmony
+        best = np.argsort(-totals, kind="stable")[:depth]
+        return Ranking(method.looks.entries[best].tolist(), totals[best].tolist())
+
+    method._best_looks = every_look  # type: ignore[method-assign]
     return index

@@ -15,10 +15,9 @@ import typer
 
 from benchmarks.exhaustive import exhaustive_index
 from benchmarks.timing import FONTSEARCH, duration, heading, race, row, run
-from fontsearch import Index, Query
+from fontsearch import Index, Query, Vectors
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
-from fontsearch.indexing.looks import read_associations
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search import Hit
 
@@ -26,9 +25,14 @@ EMOTIONS = ["happy", "angry", "sad", "fearful", "surprised", "disgusted", "calm"
 DEMO = ["query", "--emotion", "happy=0.7,sad=0.3", "--phrase", "fish dish"]
 
 
+def everyday_words() -> list[str]:
+    """Frequent words of the bundled vectors, past the function words."""
+    return [word for word in Vectors.open().spellings[300:4000] if word.isalpha() and len(word) > 3]
+
+
 def varied_queries(count: int) -> list[Query]:
     """One to three emotions at random weights, and a phrase of one to three everyday words."""
-    chance, words = random.Random(count), sorted(read_associations())
+    chance, words = random.Random(count), everyday_words()
     return [
         Query(
             {word: chance.random() for word in chance.sample(EMOTIONS, chance.randint(1, 3))},

@@ -136,6 +136,11 @@ class Pack:
         for name in self._header:
             self[name]
 
+    @property
+    def checksum(self) -> int:
+        """Of all its arrays, as they were written."""
+        return zlib.crc32(msgspec.json.encode(self._checks))
+
     def __contains__(self, name: str) -> bool:
         return name in self._header
 

@@ -50,13 +50,17 @@ def query(
     opened = open_index(index)
     search = partial(opened.search, shares, phrase, method=method, filters=filters)
     hits, fetched = _download(search, top, filters.text) if download else (search(top), True)
-    if unknown := opened.unknown_words(phrase or ""):
-        note(f"unknown words, ignored: {', '.join(unknown)}")
+    reading = opened.read(phrase or "", method)
     if method == "paper" and index is None and len(hits) < top:
         note("the paper's method ranks only fonts with a site's or a table's tags, if any has them")
     parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
     title = " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)])
-    _present(hits, json, preview, title, filters.text, overwrite)
+    _present(hits, json, {"reading": reading})
+    if str(reading):
+        note(f"read as: {reading}")
+    if reading.unknown:
+        note(f"unknown words, ignored: {', '.join(reading.unknown)}")
+    _draw(hits, preview, title, filters.text, overwrite)
     if not fetched:
         raise typer.Exit(1)
 
@@ -64,7 +68,7 @@ def query(
 @commands.command()
 @with_filters
 def similar(
-    font: FontName,
+    font: Annotated[str, typer.Argument(metavar="FONT", help="A name, an id or a font file.")],
     top: Top = 10,
     filters: Filters = NO_FILTERS,
     preview: Preview = None,
@@ -75,8 +79,19 @@ def similar(
     """Find the fonts most like a font."""
     _check_preview(preview, top, overwrite)
     opened = open_index(index)
-    hits = opened.similar(font, top, filters)
-    _present(hits, json, preview, f"More like {opened.find(font).name}", filters.text, overwrite)
+    is_file = Path(font).suffix.lower() in (
+        ".ttf",
+        ".otf",
+        ".ttc",
+        ".otc",
+        ".woff",
+        ".woff2",
+        ".zip",
+    )
+    reference = opened.reference(Path(font) if is_file else font)
+    hits = opened.similar(reference, top, filters)
+    _present(hits, json, {})
+    _draw(hits, preview, f"More like {reference.title}", filters.text, overwrite, reference)
 
 
 @commands.command()
@@ -108,6 +123,7 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
     facts = {
         "Id": found.id,
         "Also named": ", ".join(found.local_names),
+        "Formerly": ", ".join(found.former_names),
         "Author": found.author,
         "Page": found.url,
         "Copyright": found.copyright,
@@ -116,6 +132,10 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
             found.commercial
         ],
         "Scripts": ", ".join(found.scripts),
+        "Letters": found.unseen and "unseen, so it has no tags for its look",
+        "Same Latin letters as": found.same_latin_as,
+        "Stands in for": ", ".join(found.stands_in_for),
+        "Axes": ", ".join(f"{tag} {low:g}-{high:g}" for tag, (low, high) in found.axes.items()),
         "Legibility": record["legibility"] and f"{record['legibility']:.2f}",
         **{file.style: file.path or file.url for file in found.files},
     }
@@ -162,28 +182,31 @@ def _download(
     return kept, complete
 
 
-def _present(
-    hits: "Sequence[Hit]",
-    json: bool,
-    preview: Path | None,
-    title: str,
-    text: str | None,
-    overwrite: bool,
-) -> None:
+def _present(hits: "Sequence[Hit]", json: bool, more: dict[str, object]) -> None:
     if not hits:
         note("no font passes the filters; loosen them, or add fonts with `fontsearch index`")
     if json:
-        print_json({"results": [hit.to_json() for hit in hits]})
+        print_json({"results": [hit.to_json() for hit in hits], **more})
     elif hits:
         rows = (
             (place, hit.title, hit.score, ", ".join(t.tag for t in hit.tags), _licence(hit.font))
             for place, hit in enumerate(hits, 1)
         )
         print_table(["#", "Font", "Score", "Tags", "Licence"], rows)
+
+
+def _draw(
+    hits: "Sequence[Hit]",
+    preview: Path | None,
+    title: str,
+    text: str | None,
+    overwrite: bool,
+    reference: "Hit | None" = None,
+) -> None:
     if preview and hits:
         from fontsearch.search.preview import write_preview
 
-        write_preview(hits, preview, title, text, overwrite)
+        write_preview(hits, preview, title, text, overwrite, reference)
         note(f"wrote {preview}")
         if text and (absent := sum(not hit.path for hit in hits)):
             note(f"{absent} of these are not on disk; add --download to see your text in them")

@@ -43,12 +43,16 @@ class NotLettersError(FontsearchError):
     """The font cannot set text, so it has no look to search by."""
 
 
+class OtherScriptError(NotLettersError):
+    """The font has none of the letters that the model knows."""
+
+
 def predict_look(source: Path | bytes, style: FontFile) -> Appearance:
     """A Japanese font is judged by its Japanese letters, and any other by its Latin ones."""
     characters = style.characters
     japanese = is_japanese(characters)
     if not japanese and len(drawable(_ALPHABET, characters)) < FEWEST_LETTERS:
-        raise NotLettersError(NO_ALPHABET)
+        raise OtherScriptError(NO_ALPHABET)
     try:
         font = open_font(source, style, DRAWING_SIZE, Layout.BASIC)
         letters = Letters(font, characters)

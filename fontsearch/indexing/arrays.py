@@ -1,25 +1,33 @@
 """From font records to the arrays of an index file. Nothing here writes to disk."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
 import faiss
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from fontsearch.glyphs import VECTOR_SIZE
+from fontsearch.briefs.mentions import Name, name_arrays
+from fontsearch.glyphs import MODEL_NUMBER
+from fontsearch.glyphs.vocabulary import GROUPS, OPPOSITES, SCALES, WORDS
 from fontsearch.indexing import index_format
-from fontsearch.indexing.entries import Entry, entries_of, look_weights, paper_tags
-from fontsearch.indexing.exclusions import Filtered, Tally, apply_exclusions, shows_no_letters
+from fontsearch.indexing.entries import Entry, entries_of, paper_tags
+from fontsearch.indexing.exclusions import (
+    Filtered,
+    Tally,
+    apply_exclusions,
+    has_look,
+    shows_no_letters,
+)
 from fontsearch.indexing.facets import facet_arrays
-from fontsearch.indexing.looks import Associations, anchor_arrays, read_associations
+from fontsearch.indexing.looks import look_arrays
 from fontsearch.indexing.postings import flatten, table_arrays
 from fontsearch.indexing.rules import Rules
+from fontsearch.indexing.weights import Weights, fitted
 from fontsearch.packs import Arrays, blob_arrays, json_array
 from fontsearch.records import Font
 from fontsearch.tags import comparable, weights_of
@@ -34,7 +42,7 @@ FONTS_AT_ONCE = 2048
 class Settings:
     own_vectors: Vectors | None = None
     rules: Rules = field(default_factory=Rules.open)
-    associations: Associations = field(default_factory=read_associations)
+    weights: Weights = field(default_factory=fitted)
 
 
 def index_arrays(
@@ -52,10 +60,10 @@ def index_arrays(
     # Entries lie in the order of their ids, so a stable sort by score breaks ties by id.
     kept = sorted(filtered.fonts, key=lambda font: font.id)
     entries = entries_of(kept)
-    words = sorted({word for entry in entries if entry.look for word in entry.look.tags})
+    words = WORDS if any(entry.is_described for entry in entries) else []
     usable = filtered.scoring | {
         word
-        for word in words
+        for word in {word for entry in entries if entry.look for word in entry.look.tags}
         if comparable(word) not in settings.rules.form and direction(word) is not None
     }
     tags = sorted(usable)
@@ -64,30 +72,34 @@ def index_arrays(
     # Tags that share a vector share a row, so that their scores tie exactly.
     distinct, rows = np.unique(tag_vectors, axis=0, return_inverse=True)
     about = index_format.About(
-        tags, words, sorted(filtered.form), bool(settings.own_vectors), stamp
+        tags,
+        words,
+        sorted(filtered.form),
+        bool(settings.own_vectors),
+        stamp,
+        len(SCALES) + len(OPPOSITES),
+        len(GROUPS["forms"]),
+        MODEL_NUMBER,
     )
-    records = (msgspec.json.encode(index_format.relative_to(folder, font)) for font in kept)
+    records = (index_format.encode_record(folder, font) for font in kept)
     uses = Counter(tag for font in kept for tag in _clear_tags(font))
     arrays = {
         "about": json_array(about),
         **blob_arrays("fonts", records),
         "names": json_array([[font.id for font in kept], [font.name for font in kept]]),
-        "local_names": json_array(
-            [(name, family) for family, font in enumerate(kept) for name in font.local_names]
-        ),
         "entries.family": np.array([entry.family for entry in entries], np.int32),
         "entries.style": np.array([entry.style for entry in entries], np.int32),
         "tag_vectors": np.ascontiguousarray(distinct.T),
         "tag_rows": rows.reshape(-1).astype(np.int64),
         "tag_counts": np.array([uses[tag] for tag in tags], np.int64),
         "tags.faiss": _faiss_index([tag_vectors], vectors.dimensions),
-        **_method_arrays(entries, filtered, about),
+        **_tag_arrays(entries, filtered, tags),
+        **name_arrays(_names(kept), Vectors.open()),
         **_meaning_arrays(entries, filtered, tags, tag_vectors),
         **facet_arrays(entries),
     }
     if words:
-        arrays |= _look_arrays(entries, words)
-        arrays |= anchor_arrays(words, vectors, settings.associations)
+        arrays |= look_arrays(entries, settings.weights)
     if settings.own_vectors:
         arrays |= settings.own_vectors.arrays()
     return arrays, filtered.tally
@@ -97,40 +109,49 @@ def _clear_tags(font: Font) -> set[str]:
     return set(font.tags).union(*(weights_of(font, file) for file in font.files if file.look))
 
 
-def _method_arrays(entries: list[Entry], filtered: Filtered, about: index_format.About) -> Arrays:
-    columns = {tag: column for column, tag in enumerate(about.tags)}
-    word_columns = {word: column for column, word in enumerate(about.words, len(columns))}
+def _tag_arrays(entries: list[Entry], filtered: Filtered, tags: list[str]) -> Arrays:
+    """The paper's table, and the default method's: of fonts with no look, and of those with one."""
+    columns = {tag: column for column, tag in enumerate(tags)}
     paper = [[columns[tag] for tag in row] for row in paper_tags(entries, filtered, columns)]
-    rows, weights = [], []
-    for entry in entries:
-        seen = look_weights(entry, word_columns)
-        row = {
-            columns[tag]: weight
-            for tag, weight in entry.font.tags.items()
-            if tag in filtered.scoring and tag not in seen
-        }
-        row.update((word_columns[word], weight) for word, weight in seen.items())
-        if shows_no_letters(entry.font):
-            row.clear()
-        rows.append(list(row))
-        weights.append(list(row.values()))
     arrays = table_arrays("paper", paper)
-    if rows != paper or any(weight != 1 for weight in chain.from_iterable(weights)):
-        arrays |= table_arrays("default", rows, weights)
+    for name, described, in_look in (("default", False, ()), ("tagged", True, frozenset(WORDS))):
+        rows = [
+            {
+                columns[t]: w
+                for t, w in e.font.tags.items()
+                if t in filtered.scoring and t not in in_look
+            }
+            if e.is_described == described and not shows_no_letters(e.font)
+            else {}
+            for e in entries
+        ]
+        weights = [list(row.values()) for row in rows]
+        plain = all(weight == 1 for weight in chain.from_iterable(weights))
+        if any(rows) if described else not (plain and list(map(list, rows)) == paper):
+            arrays |= table_arrays(name, list(map(list, rows)), None if plain else weights)
     return arrays
+
+
+def _names(fonts: list[Font]) -> Iterator[Name]:
+    for family, font in enumerate(fonts):
+        # Among a site's thousands of unseen fonts, only a whole name will do.
+        fame = (1 + 9 * (font.popularity or 0)) / 10 if has_look(font) or font.unseen else 0
+        for name in (font.name, *font.local_names, *font.former_names):
+            yield Name(name, family, fame)
 
 
 def _meaning_arrays(
     entries: list[Entry], filtered: Filtered, tags: list[str], tag_vectors: Matrix
 ) -> Arrays:
     """A font's vector of meaning is the mean of its tags'. It serves fonts that have no look."""
-    if all(entry.look for entry in entries):
+    if all(entry.is_described for entry in entries):
         return {}
     columns = {tag: column for column, tag in enumerate(tags) if tag in filtered.scoring}
     rows = {
         number: row
         for number, entry in enumerate(entries)
-        if (row := sorted(columns[tag] for tag in entry.font.tags if tag in columns))
+        if not entry.font.unseen
+        and (row := sorted(columns[tag] for tag in entry.font.tags if tag in columns))
     }
 
     def means(chunk: Sequence[list[int]]) -> Matrix:
@@ -144,22 +165,6 @@ def _meaning_arrays(
     return {
         "meanings.faiss": _faiss_index(chunks, tag_vectors.shape[1]),
         "meanings.entries": np.array(list(rows), np.int64),
-    }
-
-
-def _look_arrays(entries: list[Entry], words: list[str]) -> Arrays:
-    looks = {number: entry.look for number, entry in enumerate(entries) if entry.look}
-    rows = {word: row for row, word in enumerate(words)}
-    weights = np.zeros((len(looks), len(words)), np.float32)
-    for place, number in enumerate(looks):
-        seen = look_weights(entries[number], rows)
-        weights[place, [rows[word] for word in seen]] = list(seen.values())
-    vectors = np.array([look.vector for look in looks.values()], np.float32)
-    return {
-        "looks.entries": np.array(list(looks), np.int64),
-        "looks.weights": np.ascontiguousarray(weights.T),
-        "looks.vectors": vectors,
-        "looks.faiss": _faiss_index([vectors], VECTOR_SIZE),
     }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,9 +15,11 @@ from fontsearch.indexing.exclusions import Tally
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sources import read_installed, read_places
-from fontsearch.packs import Arrays, write_pack
+from fontsearch.indexing.upgrading import with_current_looks
+from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, write_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
+from fontsearch.tags import comparable
 from fontsearch.words import Vectors
 
 _MARKS = {
@@ -105,3 +107,26 @@ def writing_to(folder: Path) -> Iterator[None]:
         for place in (folder, folder / index_format.FONTS_FOLDER):
             storage.sweep_drafts(place)
         yield
+
+
+def upgraded_index(folder: Path, old: Pack) -> Pack:
+    """An earlier release's index with today's arrays and looks, kept in the user's cache.
+
+    The folder is left as it is, so that the release that wrote it still opens it.
+    """
+    about, records = index_format.read_about(old), Blobs(old, "fonts")
+    fonts = [index_format.decode_record(folder, records[n]) for n in range(len(records))]
+    # The exclusions have been applied already.
+    rules = Rules(frozenset(), frozenset(map(comparable, about.form)))
+    settings = Settings(Vectors.from_pack(old) if about.own_vectors else None, rules)
+
+    def arrays(place: Path | None) -> Arrays:
+        current = with_current_looks(fonts, place, LOGGED)
+        return index_arrays(current, settings, folder, index_format.upgrade_stamp(old))[0]
+
+    place = sourcefiles.cache_folder(folder)
+    with suppress(storage.WriteError), writing_to(place):
+        write_arrays(place, arrays(place))
+        return index_format.open_pack(place)
+    content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays(None))
+    return index_format.open_pack(folder, content)

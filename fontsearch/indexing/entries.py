@@ -3,6 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from fontsearch.glyphs.vocabulary import PAPER_WORDS
 from fontsearch.indexing.exclusions import FEWEST_TAGS, Filtered, has_look
 from fontsearch.records import Appearance, Font, FontFile
 from fontsearch.tags import MODEL_LABELLED
@@ -27,6 +28,11 @@ class Entry(NamedTuple):
     def look(self) -> Appearance | None:
         look = self.file.look if self.file else None
         return look if look and len(look.tags) >= FEWEST_TAGS else None
+
+    @property
+    def is_described(self) -> bool:
+        """In the glyph model's words: by its letters or, until those are seen, by its category."""
+        return self.look is not None or self.font.unseen
 
 
 def entries_of(fonts: list[Font]) -> list[Entry]:
@@ -65,7 +71,7 @@ def paper_tags(entries: list[Entry], filtered: Filtered, usable: Container[str])
         for _, font, _ in entries
     ]
     if all(len(row) < FEWEST_TAGS for row in rows):
-        rows = []
+        rows, usable = [], {word for word in PAPER_WORDS if word in usable}
         for entry in entries:
             weights = look_weights(entry, usable) or entry.font.tags
             strongest = sorted((-weight, tag) for tag, weight in weights.items() if tag in usable)

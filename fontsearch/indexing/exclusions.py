@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fontsearch.indexing.rules import Rules
 from fontsearch.records import Font
-from fontsearch.tags import comparable
+from fontsearch.tags import MODEL_LABELLED, comparable
 
 FEWEST_TAGS = 3
 
@@ -78,5 +78,10 @@ def _tags_of(fonts: list[Font]) -> set[str]:
 
 
 def _without(font: Font, unknown: set[str]) -> Font:
-    tags = {tag: weight for tag, weight in font.tags.items() if tag not in unknown}
+    """Labels are in the glyph model's words, which need no vector."""
+    tags = {
+        tag: weight
+        for tag, weight in font.tags.items()
+        if tag not in unknown or font.origins.get(tag) == MODEL_LABELLED
+    }
     return replace(font, tags=tags, origins={t: o for t, o in font.origins.items() if t in tags})

@@ -1,5 +1,6 @@
 """What an index folder holds, and the shape of a stored record."""
 
+import zlib
 from collections.abc import Container
 from pathlib import Path
 from typing import Any
@@ -7,32 +8,45 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from fontsearch.glyphs import MODEL_NUMBER
 from fontsearch.packs import Pack
 from fontsearch.records import Font
 from fontsearch.storage import bundled, newest
 from fontsearch.tags import origin_of, weights_of
 
-KIND, FORMAT = "index", 1
+KIND, FORMAT = "index", 2
 INDEX_FILE = "index.safetensors"
 FONTS_FOLDER = "fonts"
 LOCK_FILE = ".lock"
 READ_CACHE = "read-cache.jsonl"
 CRAWL_FILE = "fonts.jsonl"
 CODE_POINT_BITS = 21
+_DECODER = msgspec.json.Decoder(Font)
 
 FLAGS = {"on_disk": 1, "commercial": 2, "not_forbidden": 4, "embeddable": 8}
 """The bits of an entry's flags. An entry is one style of one family, and is what gets ranked."""
+TRAITS = (
+    *("popularity", "popularity unknown", "craft"),
+    *("far from regular", "italic", "made for another script"),
+)
+"""What is known of a style before any query."""
 
 
 class About(msgspec.Struct):
     tags: list[str]
     """What sites and tables say. Each has a vector."""
     words: list[str]
-    """What the glyph model says. In the default method's columns they follow `tags`."""
+    """What the glyph model says, if any font has a look."""
     form: list[str]
     own_vectors: bool
     stamp: str
-    """What a library's index was built from."""
+    """What a library's index, or an upgraded copy of an index, was built from."""
+    scales: int = 0
+    """How many of the words, from the first, are scales that every font has some of."""
+    forms: int = 0
+    """How many of the words, after those, are broad forms such as serif."""
+    model: int = 1
+    """The glyph model's number. An index of another is upgraded when it is opened."""
 
 
 def holds_index(folder: Path) -> bool:
@@ -49,6 +63,23 @@ def open_pack(folder: Path, content: bytes | None = None) -> Pack:
 
 def read_about(pack: Pack) -> About:
     return msgspec.json.decode(pack["about"].data, type=About)
+
+
+def upgrade_stamp(old: Pack) -> str:
+    """What an upgraded copy of this index was made from."""
+    return f"{old.checksum} {MODEL_NUMBER}"
+
+
+def encode_record(folder: Path, font: Font) -> bytes:
+    """JSON, compressed if it holds looks, which are long."""
+    data = msgspec.json.encode(relative_to(folder, font))
+    return zlib.compress(data) if any(file.look for file in font.files) else data
+
+
+def decode_record(folder: Path, data: memoryview) -> Font:
+    return anchor_to(
+        folder, _DECODER.decode(data if data[0] == ord("{") else zlib.decompress(data))
+    )
 
 
 def relative_to(folder: Path, font: Font) -> Font:

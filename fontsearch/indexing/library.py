@@ -26,6 +26,7 @@ from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sourcefiles import SETTINGS, Source
 from fontsearch.indexing.sources import read_installed, read_places, with_looks
+from fontsearch.indexing.upgrading import with_current_looks
 from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
@@ -154,7 +155,10 @@ def remove_source(name: str) -> str:
             unused -= copies.paths_of(font for each in others for font in each.fonts)
             if files:
                 # The index comes first, so that on a full disk the source is still there.
-                write_arrays(storage.home(), _arrays(others, settings, sourcefiles.stamp(files)))
+                write_arrays(
+                    storage.home(),
+                    _arrays(others, settings, sourcefiles.stamp(files), storage.home()),
+                )
         with storage.reporting(removed):
             removed.unlink()
         if not files:
@@ -173,8 +177,9 @@ def sound_index() -> Pack:
 
     @cache
     def arrays(stamp: str) -> Arrays:
-        return _arrays(sourcefiles.read_sources(files), _stored_settings(files), stamp)
+        return _arrays(sourcefiles.read_sources(files), _stored_settings(files), stamp, place)
 
+    place: Path | None
     for place in sourcefiles.index_folders():
         with suppress(storage.WriteError), writing_to(place):
             files = sourcefiles.stored()
@@ -185,7 +190,7 @@ def sound_index() -> Pack:
                     return pack
             write_arrays(place, arrays(sourcefiles.stamp(files)))
             return index_format.open_pack(place)
-    files = sourcefiles.stored()
+    files, place = sourcefiles.stored(), None
     content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays(sourcefiles.stamp(files)))
     return index_format.open_pack(storage.home(), content)
 
@@ -231,13 +236,15 @@ def _commit(
             save_pack(draft(sourcefiles.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
         if sourcefiles.RULES in new:
             draft(sourcefiles.RULES).write_bytes(_as_toml(settings.rules))
-        arrays = _arrays(older + added, settings, sourcefiles.stamp(written))
+        arrays = _arrays(older + added, settings, sourcefiles.stamp(written), home)
         save_pack(index, index_format.KIND, index_format.FORMAT, arrays)
         copies.note(sourcefiles.folder() / name for name in written.keys() - files.keys())
 
 
-def _arrays(sources: list[Source], settings: Settings, stamp: str) -> Arrays:
-    fonts = _with_catalogue([source.fonts for source in sources], settings.rules)
+def _arrays(sources: list[Source], settings: Settings, stamp: str, place: Path | None) -> Arrays:
+    """`place` is where the index will lie, if anywhere."""
+    current = [with_current_looks(source.fonts, place, LOGGED) for source in sources]
+    fonts = _with_catalogue(current, settings.rules)
     return index_arrays(fonts, settings, storage.home(), stamp)[0]
 
 
@@ -256,8 +263,9 @@ def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
 
 def _catalogue() -> list[Font]:
     records = Blobs(index_format.open_pack(sourcefiles.CATALOGUE), "fonts")
-    decoded = (msgspec.json.decode(records[n], type=Font) for n in range(len(records)))
-    return [index_format.anchor_to(sourcefiles.CATALOGUE, font) for font in decoded]
+    return [
+        index_format.decode_record(sourcefiles.CATALOGUE, records[n]) for n in range(len(records))
+    ]
 
 
 def _stored_vectors(files: Mapping[str, Path]) -> Vectors | None:

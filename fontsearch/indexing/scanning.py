@@ -18,12 +18,12 @@ from msgspec.structs import replace
 from fontsearch.fontfiles.hashed import store_font
 from fontsearch.fontfiles.neighbours import licence_paths
 from fontsearch.fontfiles.reading import read_path
-from fontsearch.glyphs.model import MODEL, NotLettersError, predict_look
+from fontsearch.glyphs.model import MODEL, NotLettersError, OtherScriptError, predict_look
 from fontsearch.indexing import index_format
 from fontsearch.records import Font
 from fontsearch.storage import write_bytes
 
-CACHE_FORMAT = 2
+CACHE_FORMAT = 3
 WORTH_WORKERS = 12
 
 Job = tuple[Path, str]
@@ -137,11 +137,14 @@ def _scan(job: Job, folder: Path, copy: bool) -> Scan:
     scan = Scan(key, [], contents.problems)
     store = lru_cache(partial(store_font, folder=folder / index_format.FONTS_FOLDER))
     for face in contents.faces:
+        file, unseen = face.file, False
         try:
-            file = replace(face.file, look=predict_look(face.data, face.file))
+            file = replace(file, look=predict_look(face.data, file))
         except NotLettersError as error:
-            scan.problems.append(f"{face.source}: {error}")
-            file = replace(face.file, not_letters=True)
+            # A font of another script has no look, but still sets text in that script.
+            if not (unseen := isinstance(error, OtherScriptError) and bool(face.scripts)):
+                scan.problems.append(f"{face.source}: {error}")
+                file = replace(file, not_letters=True)
         place = face.file.path
         if not place or (copy and not path.is_relative_to(folder)):
             place = str(store(face.data))
@@ -154,6 +157,7 @@ def _scan(job: Job, folder: Path, copy: bool) -> Scan:
                 commercial=face.commercial,
                 copyright=face.copyright,
                 scripts=face.scripts,
+                unseen=unseen,
                 files=[replace(file, path=place)],
             )
         )

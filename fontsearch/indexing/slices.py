@@ -53,7 +53,8 @@ def with_slices_merged(
         lead = members[0]
         # The terms may have come from a file beside the slices.
         faces = own.get(path) or [
-            replace(lead, scripts=face.scripts, files=face.files) for face in read[path].faces
+            replace(lead, scripts=face.scripts, files=face.files, unseen=face.unseen)
+            for face in read[path].faces
         ]
         if any(not face.files[0].not_letters for face in faces):
             whole |= dict.fromkeys(map(_path, members), faces)

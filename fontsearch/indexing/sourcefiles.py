@@ -14,7 +14,7 @@ from fontsearch.indexing import index_format, inventory
 from fontsearch.packs import Pack
 from fontsearch.records import Font
 
-CATALOGUE = storage.bundled("")
+CATALOGUE, CLASSICS = storage.bundled(""), storage.bundled("classics")
 VECTORS, RULES = "vectors.safetensors", "rules.toml"
 SETTINGS = {"vectors": VECTORS, "rules": RULES}
 FORMAT = 1
@@ -75,12 +75,17 @@ def _in_use_without_inventory(paths: Mapping[str, Path], has_sources: bool) -> s
 def index_folders() -> Iterator[Path]:
     """Where the index may lie: in the library or, if that cannot be written, in the cache."""
     yield storage.home()
+    yield cache_folder(storage.home())
+
+
+def cache_folder(folder: Path) -> Path:
+    """Where to keep an index that belongs to `folder` but cannot be put there."""
     import hashlib
 
     from platformdirs import user_cache_path
 
-    key = hashlib.sha256(os.fsencode(storage.home())).hexdigest()[:24]
-    yield user_cache_path("fontsearch", appauthor=False) / "libraries-v1" / key
+    key = hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]
+    return user_cache_path("fontsearch", appauthor=False) / "libraries-v1" / key
 
 
 def current_index(place: Path, files: Mapping[str, Path]) -> Pack | None:

@@ -19,6 +19,7 @@ from fontsearch.indexing.joining import across_sources, join, with_distinct_ids,
 from fontsearch.indexing.scanning import Scan, scan_files
 from fontsearch.indexing.slices import Scans, with_slices_merged
 from fontsearch.indexing.tables import read_table
+from fontsearch.indexing.upgrading import with_current_looks
 from fontsearch.progress import Reporter
 from fontsearch.records import Font, FontFile
 from fontsearch.storage import storable
@@ -104,7 +105,10 @@ def _families(scans: Iterable[Scan]) -> list[Font]:
         files = _distinct_styles(face.files[0] for face in faces)
         scripts = list(dict.fromkeys(script for face in faces for script in face.scripts))
         names = list(dict.fromkeys(name for face in faces for name in face.local_names))
-        fonts.append(replace(faces[0], local_names=names, files=files, scripts=scripts))
+        unseen = all(face.unseen for face in faces)
+        fonts.append(
+            replace(faces[0], local_names=names, files=files, scripts=scripts, unseen=unseen)
+        )
     return with_distinct_ids(fonts)
 
 
@@ -133,7 +137,8 @@ def with_looks(fonts: list[Font], folder: Path, reporter: Reporter) -> list[Font
         if file.path and not file.look and Path(file.path).is_file()
     ]
     scans = _scan(unread, folder, reporter)
-    return [_complete(font, scans, folder, reporter) for font in fonts]
+    fonts = [_complete(font, scans, folder, reporter) for font in fonts]
+    return with_current_looks(fonts, folder, reporter)
 
 
 def _complete(font: Font, scans: Scans, folder: Path, reporter: Reporter) -> Font:

@@ -1,5 +1,6 @@
 """Find the entries that pass a query's filters, in the arrays that indexing/facets.py writes."""
 
+import unicodedata
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -11,11 +12,11 @@ from numpy.typing import NDArray
 
 from fontsearch.errors import UsageError
 from fontsearch.indexing import index_format
+from fontsearch.search.allowed import Allowed
 from fontsearch.search.filters import FILTERS, NO_FILTERS, Filters
 from fontsearch.search.hits import Hit
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.queries import check_length
-from fontsearch.search.ranking import Allowed
 from fontsearch.tags import style_of
 
 Mask = NDArray[np.bool_]
@@ -41,7 +42,7 @@ class Facets:
         # Looking for every file is slow, so the index is believed until a result's file is gone.
         mask = allowed.mask.copy()
         mask[allowed.entries] = [self._path(entry).is_file() for entry in allowed.entries.tolist()]
-        return rank(Allowed(mask, mask.nonzero()[0]))
+        return rank(allowed._replace(mask=mask, entries=mask.nonzero()[0]))
 
     def _passing(self, filters: Filters) -> Allowed:
         mask = self._every(True)
@@ -50,7 +51,11 @@ class Facets:
                 check_length(name, value, each.longest)
             if value:
                 mask &= each.keep(self, value) if each.keep else self._flagged(name)
-        return Allowed(mask, mask.nonzero()[0])
+        by_script = not (filters.script or "latin").startswith("latin") or any(
+            letter.isalpha() and "LATIN" not in unicodedata.name(letter, "")
+            for letter in filters.text or ""
+        )
+        return Allowed(mask, mask.nonzero()[0], by_script)
 
     def _every(self, passes: bool) -> Mask:
         return np.full(len(self._store.families), passes)

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
+
 from fontsearch.records import Font, FontFile
 
 if TYPE_CHECKING:
@@ -21,6 +23,25 @@ class TagUse(NamedTuple):
     fonts: int
     score: float | None = None
     """The cosine to the word that was asked about."""
+
+
+class Reading(msgspec.Struct):
+    """How a phrase was understood."""
+
+    like: list[str] = []
+    unlike: list[str] = []
+    tags: list[str] = []
+    refused: list[str] = []
+    scripts: list[str] = []
+    corrections: dict[str, str] = {}
+    unknown: list[str] = []
+
+    def __str__(self) -> str:
+        lists = {"like ": self.like, "": self.tags, "not ": self.unlike + self.refused}
+        lists |= {"in ": [script.title() for script in self.scripts]}
+        parts = [lead + ", ".join(words) for lead, words in lists.items() if words]
+        parts += [f"read {typed!r} as {meant}" for typed, meant in self.corrections.items()]
+        return "; ".join(parts)
 
 
 class Hit:
@@ -40,6 +61,11 @@ class Hit:
     def file(self) -> FontFile | None:
         """The family's style that fits best. Its `path` is None when it is not on disk."""
         return self._store.file_of(self.font, self._entry)
+
+    @property
+    def name(self) -> str:
+        """The family's. It is quicker than `font.name`."""
+        return self._store.names[int(self._store.families[self._entry])]
 
     @property
     def title(self) -> str:

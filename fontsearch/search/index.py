@@ -9,23 +9,26 @@ from typing import TYPE_CHECKING, Any
 
 from fontsearch.errors import UsageError
 from fontsearch.indexing.index_format import export_record
+from fontsearch.indexing.weights import Weights, fitted
 from fontsearch.records import Font
-from fontsearch.search.default import DefaultScorer
+from fontsearch.search.allowed import Allowed
+from fontsearch.search.default import DefaultMethod
 from fontsearch.search.facets import Facets
 from fontsearch.search.filters import NO_FILTERS, Filters
-from fontsearch.search.hits import Hit, TagScore, TagUse
-from fontsearch.search.impressions import Impressions
+from fontsearch.search.hits import Hit, Reading, TagUse
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.names import Names
-from fontsearch.search.paper import Asked, PaperScorer
+from fontsearch.search.paper import Asked, PaperMethod
 from fontsearch.search.queries import Query, check_length, normalised
-from fontsearch.search.ranking import Allowed, Ranker
-from fontsearch.search.tagtable import MOST_PAIRS, MOST_ROWS, Scores
+from fontsearch.search.ranking import Ranker
+from fontsearch.search.similar import file_reference, named_reference
+from fontsearch.search.tagtable import MOST_PAIRS, MOST_ROWS
 from fontsearch.search.variety import VARIED_PLACES, Designs, arrange
-from fontsearch.words import Vectors
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from fontsearch.search.neighbours import Neighbours
 
 METHODS = ("default", "paper")
@@ -33,15 +36,13 @@ MOST_THREADS = 4
 
 
 class Index:
-    def __init__(self, store: IndexFile) -> None:
-        self._store = store
-        self.vectors = Vectors.from_pack(store.pack) if store.about.own_vectors else Vectors.open()
-        self._meanings = Meanings(store.pack, self.vectors)
+    def __init__(self, store: IndexFile, weights: Weights | None = None) -> None:
+        self._store, self._weights = store, weights or fitted()
+        self._meanings = Meanings(store)
+        self.vectors = self._meanings.vectors
         self.facets = Facets(store)
-        self._columns = store.about.tags + store.about.words
         self._one_style_each = len(store.families) == len(store)
         self._table = cache(partial(Ranker, store.pack))
-        self._method = cache(self._load_method)
 
     @classmethod
     def open(cls, path: str | PathLike[str] | None = None) -> "Index":
@@ -68,10 +69,22 @@ class Index:
         """The font as an export gives it: with its tags split by use, and each tag's origin."""
         return export_record(self.find(name), self.form_tags)
 
+    def read(self, phrase: str, method: str = "default") -> Reading:
+        """How `phrase` is understood. The paper's method only knows a word or does not."""
+        check_length("phrase", phrase)
+        if method == "paper":
+            return Reading(unknown=[*{t.text: 0 for t in self.vectors.terms(phrase) if t.unknown}])
+        return self._default.requests.describe(phrase)
+
     def unknown_words(self, phrase: str) -> list[str]:
         """The words that a search for `phrase` has to ignore."""
-        check_length("phrase", phrase)
-        return list(dict.fromkeys(term.text for term in self.vectors.terms(phrase) if term.unknown))
+        return self.read(phrase).unknown
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each font and tag, with the tag's weight and origin."""
+        from fontsearch.search.frame import to_frame
+
+        return to_frame(self)
 
     def search(
         self,
@@ -122,10 +135,22 @@ class Index:
             }
         return [results[number] for number in range(len(results))]
 
-    def similar(self, name: str, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
+    def reference(self, font: str | Path) -> Hit:
+        """What `similar` starts from: a font file, or a font by name and perhaps style.
+
+        A name that this index lacks may be one of the library's, or a well-known face.
+        """
+        if isinstance(font, Path):
+            return file_reference(font, self._store)
+        return named_reference(font, self._store, self._names)
+
+    def similar(
+        self, name: str | Path | Hit, top: int = 10, filters: Filters = NO_FILTERS
+    ) -> list[Hit]:
         """The fonts most like this one. Scores are cosines, and tags are those they share."""
         _check_top(top)
-        nearest = partial(self._neighbours.fonts, self._names.find(name), top)
+        reference = name if isinstance(name, Hit) else self.reference(name)
+        nearest = partial(self._neighbours.fonts, reference, top)
         return self.facets.filtered(filters, lambda allowed: [nearest(allowed, self._designs)])[0]
 
     def tags(self, word: str | None = None, top: int | None = None) -> list[TagUse]:
@@ -149,29 +174,26 @@ class Index:
     @cached_property
     def _designs(self) -> Designs | None:
         store = self._store
-        return Designs(store.pack, len(store.families)) if store.about.words else None
+        return (
+            Designs(store.pack, len(store.families), self._weights.near_copy)
+            if store.about.words
+            else None
+        )
 
     @cached_property
     def _neighbours(self) -> "Neighbours":
         from fontsearch.search.neighbours import Neighbours
 
-        return Neighbours(self._store)
+        return Neighbours(self._store, self.vectors)
 
-    def _load_method(
-        self, method: str
-    ) -> tuple[PaperScorer | DefaultScorer, Ranker, Designs | None]:
-        pack = self._store.pack
-        if method == "paper":
-            return PaperScorer(self._meanings), self._table("paper"), None
-        if method != "default":
-            raise UsageError(f"method {method!r}: is not known; choose {' or '.join(METHODS)}")
-        table = self._table("default" if "default.tags" in pack else "paper")
-        if not self._store.about.words:
-            return DefaultScorer(self._meanings, table, None), table, None
-        scorer = DefaultScorer(
-            self._meanings, table, Impressions(pack, self.vectors, self._store.about.words)
-        )
-        return scorer, table, self._designs
+    @cached_property
+    def _default(self) -> DefaultMethod:
+        table = self._table("default" if "default.tags" in self._store.pack else "paper")
+        return DefaultMethod(self._store, self._meanings, self.facets, table, self._weights)
+
+    @cached_property
+    def _paper(self) -> PaperMethod:
+        return PaperMethod(self._meanings, self._table("paper"), self._store.about.tags)
 
     def _search(
         self, queries: Sequence[Asked], top: int, method: str, filters: Filters
@@ -182,13 +204,14 @@ class Index:
         self, queries: Sequence[Asked], top: int, method: str, allowed: Allowed | None
     ) -> list[list[Hit]]:
         _check_top(top)
-        scorer, table, designs = self._method(method)
-        scores, factors = scorer.score(queries)
-        store, plain = self._store, self._one_style_each and not designs
-        depth = top if plain else max(top, VARIED_PLACES) * 2
-        results = []
-        for row, found in enumerate(table.rank(scores, factors, allowed, depth)):
-            own = None if factors is None else factors[row : row + 1]
+        if method not in METHODS:
+            raise UsageError(f"method {method!r}: is not known; choose {' or '.join(METHODS)}")
+        chosen: Any = self._paper if method == "paper" else self._default
+        store, designs = self._store, None if method == "paper" else self._designs
+        plain = self._one_style_each and not designs
+        depth = top if plain else max(top, VARIED_PLACES) * 4
+        batch, results = chosen.score(queries, allowed), []
+        for scored, found in zip(batch, chosen.rank(batch, allowed, depth), strict=True):
             tried = depth
             while not plain:
                 complete = len(found.entries) < tried
@@ -196,20 +219,10 @@ class Index:
                     found = arranged
                     break
                 tried *= 3
-                [found] = table.rank(scores[row : row + 1], own, allowed, tried)
-            harmony = (
-                () if own is None else zip(found[0], own[0].take(found[0]).tolist(), strict=True)
-            )
-            explain = partial(self._explain, table, scores[row], dict(harmony))
+                [found] = chosen.rank([scored], allowed, tried)
+            explain = partial(chosen.explain, scored)
             results.append([Hit(store, e, s, explain) for e, s in zip(*found, strict=True)])
         return results
-
-    def _explain(
-        self, table: Ranker, scores: Scores, harmony: dict[int, float], entry: int
-    ) -> list[TagScore]:
-        factor = harmony.get(entry, 1.0)
-        best = table.best_three(scores, entry)
-        return [TagScore(self._columns[column], score * factor) for column, score in best]
 
 
 def _checked(emotion: Mapping[str, float] | str | None = None, phrase: str | None = None) -> Asked:

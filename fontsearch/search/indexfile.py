@@ -1,17 +1,20 @@
 """An index file opened for reading: its records, and which entry is which style of which font."""
 
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from fontsearch.errors import FontsearchError
+from fontsearch.glyphs import MODEL_NUMBER
 from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.packs import Blobs, Pack
 from fontsearch.records import Font, FontFile
+from fontsearch.search.allowed import Allowed
 from fontsearch.storage import home, resolved
-
-_DECODER = msgspec.json.Decoder(Font)
 
 
 class IndexFile:
@@ -34,7 +37,9 @@ class IndexFile:
             raise FontsearchError(
                 f"{folder}: holds no index; build one with `fontsearch index SOURCE --out {folder}`"
             )
-        return cls(place, index_format.open_pack(place))
+        pack = index_format.open_pack(place)
+        is_current = index_format.read_about(pack).model == MODEL_NUMBER
+        return cls(place, pack if is_current else _upgraded(place, pack))
 
     @classmethod
     def of_library(cls) -> "IndexFile":
@@ -51,8 +56,13 @@ class IndexFile:
     def __len__(self) -> int:
         return len(self._records)
 
+    @cached_property
+    def names(self) -> list[str]:
+        """The families', in order, without decoding their records."""
+        return msgspec.json.decode(self.pack["names"].data, type=tuple[msgspec.Raw, list[str]])[1]
+
     def font(self, family: int) -> Font:
-        return index_format.anchor_to(self.folder, _DECODER.decode(self._records[family]))
+        return index_format.decode_record(self.folder, self._records[family])
 
     def font_of(self, entry: int) -> Font:
         return self.font(self.families.item(entry))
@@ -62,7 +72,42 @@ class IndexFile:
         return font.files[self._styles.item(entry)] if font.files else None
 
     def first_entry(self, family: int) -> int:
-        return int(self.families.searchsorted(family))
+        return int(self.families.searchsorted(np.int32(family)))
+
+    def entries_of(self, family: int) -> range:
+        return range(self.first_entry(family), self.first_entry(family + 1))
+
+    def look_row(self, entry: int) -> int | None:
+        """The entry's place in the `looks` arrays, if it has one."""
+        row = int(self._described.searchsorted(entry))
+        return row if row < len(self._described) and self._described[row] == entry else None
+
+    def repeats_latin(self, allowed: Allowed | None) -> NDArray[np.bool_]:
+        """For each look, whether a better-known family that is allowed has the same Latin letters.
+
+        None does when the filters ask for another script.
+        """
+        leaders = self.pack["looks.leaders"]
+        if allowed is None:
+            return np.asarray(leaders >= 0)
+        return np.asarray(
+            (leaders >= 0) & allowed.mask[self._described[leaders]] & (not allowed.by_script)
+        )
+
+    @cached_property
+    def _described(self) -> NDArray[np.int64]:
+        return self.pack["looks.entries"] if self.about.words else np.empty(0, np.int64)
+
+
+def _upgraded(folder: Path, old: Pack) -> Pack:
+    with suppress(FontsearchError):
+        pack = index_format.open_pack(sourcefiles.cache_folder(folder))
+        pack.check()
+        if index_format.read_about(pack).stamp == index_format.upgrade_stamp(old):
+            return pack
+    from fontsearch.indexing.build import upgraded_index
+
+    return upgraded_index(folder, old)
 
 
 def _sound_index() -> Pack:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fontsearch.errors import UsageError
-from fontsearch.packs import Pack
+from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.tagtable import Scores
 from fontsearch.words import Term, Vectors
 from fontsearch.words.wordtable import Vector
@@ -18,8 +18,10 @@ ABBREVIATIONS = {
 
 
 class Meanings:
-    def __init__(self, pack: Pack, vectors: Vectors) -> None:
-        self.vectors = vectors
+    def __init__(self, store: IndexFile) -> None:
+        pack, self.has_own_vectors = store.pack, store.about.own_vectors
+        self.vectors = Vectors.from_pack(pack) if self.has_own_vectors else Vectors.open()
+        self._tags = store.about.tags
         self._tag_vectors = pack["tag_vectors"]
         self._rows = pack["tag_rows"]
         self.size = len(self._rows)
@@ -32,6 +34,10 @@ class Meanings:
                 np.multiply(vector, squared**-0.5, unit[row])
         cosines: Scores = unit.dot(self._tag_vectors).take(self._rows, axis=1)
         return cosines
+
+    def weights(self, tags: dict[str, float]) -> Scores:
+        """A font's tags as a number for each tag of the index."""
+        return np.array([tags.get(tag, 0) for tag in self._tags], np.float32)
 
     def emotion_terms(self, word: str) -> list[Term]:
         """Unlike a phrase, an emotion must be understood in full."""

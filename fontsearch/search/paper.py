@@ -5,20 +5,23 @@ from functools import lru_cache
 
 import numpy as np
 
+from fontsearch.search.allowed import Allowed
+from fontsearch.search.hits import TagScore
 from fontsearch.search.meanings import Meanings, nothing_known
-from fontsearch.search.tagtable import Scores
+from fontsearch.search.ranking import Ranker
+from fontsearch.search.tagtable import Ranking, Scores
 from fontsearch.words.terms import average
 
 Asked = tuple[dict[str, float], str | None]
 """Normalised emotions, and the phrase."""
 
 
-class PaperScorer:
-    def __init__(self, meanings: Meanings) -> None:
-        self._meanings = meanings
+class PaperMethod:
+    def __init__(self, meanings: Meanings, table: Ranker, tags: list[str]) -> None:
+        self._meanings, self._table, self._tags = meanings, table, tags
         self._emotion = lru_cache(128)(self._emotion_cosines)
 
-    def score(self, queries: Sequence[Asked]) -> tuple[Scores, None]:
+    def score(self, queries: Sequence[Asked], allowed: Allowed | None) -> Scores:
         mean = self._meanings.vectors.mean
         phrases = [mean(phrase) if phrase else None for _, phrase in queries]
         if any(vector is not None for vector in phrases):
@@ -35,7 +38,13 @@ class PaperScorer:
                     row *= feeling  # Equation (1).
             elif vector is None:
                 raise nothing_known(phrase)
-        return scores, None
+        return scores
+
+    def rank(self, batch: Sequence[Scores], allowed: Allowed | None, depth: int) -> list[Ranking]:
+        return self._table.rank(np.asarray(batch), None, allowed, depth)
+
+    def explain(self, scores: Scores, entry: int) -> list[TagScore]:
+        return self._table.explain(scores, entry, self._tags)
 
     def _emotion_cosines(self, word: str) -> Scores:
         terms = self._meanings.emotion_terms(word)

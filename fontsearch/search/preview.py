@@ -40,11 +40,18 @@ def check_preview(path: Path, fonts: int, overwrite: bool = False) -> None:
 
 
 def write_preview(
-    hits: Sequence[Hit], path: Path, title: str, text: str | None = None, overwrite: bool = False
+    hits: Sequence[Hit],
+    path: Path,
+    title: str,
+    text: str | None = None,
+    overwrite: bool = False,
+    reference: Hit | None = None,
 ) -> None:
     """Each font sets `text`, or a sample. One that is not on disk shows its specimen picture."""
     check_preview(path, len(hits), overwrite)
     rows = [_heading(title), *(_row(number, hit, text) for number, hit in enumerate(hits, 1))]
+    if reference and (reference.path or specimens.specimen(reference.font, reference.file)):
+        rows.insert(1, _row(0, reference, text))
     sheet = Image.new("RGB", (WIDTH, sum(row.height for row in rows) + MARGIN // 2), PAPER)
     top = 0
     for row in rows:
@@ -88,7 +95,7 @@ def _row(number: int, hit: Hit, text: str | None) -> Image.Image:
     row.paste(INK, (_LEFT - _BLEED, 66), letters)
     pen = ImageDraw.Draw(row)
     pen.line((MARGIN, 0, _RIGHT, 0), fill=RULE, width=3)
-    _label(pen, (MARGIN, 50), f"{number:02}", 24, ACCENT, GUTTER)
+    _label(pen, (MARGIN, 50), f"{number:02}" if number else "like", 24, ACCENT, GUTTER)
     terms = [
         font.license or "licence unknown",
         *["not for commercial use"] * (font.commercial is False),

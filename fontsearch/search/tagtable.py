@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.packs import Pack
+from fontsearch.search.hits import TagScore
 
 Scores = NDArray[np.float32]
 Numbers = NDArray[np.int64]
@@ -14,6 +15,7 @@ Numbers = NDArray[np.int64]
 # Tag scores lie in a range under 2.9 wide. As integers they sort together with their entry.
 _UNIT = 2.0**29
 _LAST_THREE = np.array([[1], [2], [3]])
+HARMONIC = np.array([1, 1 / 2, 1 / 3])
 _SIXFOLD = np.array([6, 3, 2])
 # A row, a score and a place share 63 bits.
 _PLACE_BITS = 23
@@ -40,18 +42,38 @@ class TagTable:
         weighted = f"{name}.weights" in pack
         self._weights = pack[f"{name}.weights"] if weighted else None
         self._block_weights = pack[f"{name}.block_weights"] if weighted else None
-        self.size = len(self._counts)
+        self.size, self.is_empty = len(self._counts), not len(self._tags)
 
     def holders(self, tag: int) -> NDArray[np.int32]:
         first, last = self._block_tags.searchsorted([tag, tag + 1])
         return self._postings[self._block_starts[first] : self._block_starts[last]]
 
-    def best_three(self, scores: Scores, entry: int) -> list[tuple[int, float]]:
+    def explain(self, scores: Scores, entry: int, names: list[str]) -> list[TagScore]:
+        """The entry's best three tags."""
         span = slice(self._starts[entry], self._starts[entry + 1])
-        tags = self._tags[span]
-        products = scores[tags] if self._weights is None else scores[tags] * self._weights[span]
-        best = np.lexsort((tags, -products))[:3]
-        return list(zip(tags[best].tolist(), products[best].tolist(), strict=True))
+        tags, products = self._tags[span], self._products(scores, span)
+        best = np.lexsort((tags, -products))[:3].tolist()
+        return [TagScore(names[tags[place]], products.item(place)) for place in best]
+
+    def best_scores(self, scores: Scores) -> Scores:
+        """Every entry's best tag score, or 0."""
+        best, tagged = np.zeros(self.size, np.float32), self._counts > 0
+        best[tagged] = np.maximum.reduceat(
+            self._products(scores, slice(None)), self._starts[:-1][tagged]
+        )
+        return best
+
+    def three_scores(self, scores: Scores, entries: Numbers) -> Scores:
+        """A column for each entry, of its best three tag scores, filled up with zeros."""
+        counts = self._counts[entries]
+        places, ends = spans(self._starts[entries], counts)
+        products = self._products(scores, places)
+        ordered = np.append(products[np.lexsort((products, ends.repeat(counts)))], np.float32(0))
+        return ordered[np.where(counts >= _LAST_THREE, ends - _LAST_THREE, -1)]
+
+    def _products(self, scores: Scores, places: Numbers | slice) -> Scores:
+        products: Scores = scores.take(self._tags[places])
+        return products if self._weights is None else products * self._weights[places]
 
     def _best(
         self, scores: Scores, factors: Scores | None, rows: Numbers, entries: Numbers, depth: int

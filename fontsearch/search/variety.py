@@ -9,14 +9,13 @@ from fontsearch.search.tagtable import Ranking
 VARIED_PLACES = 10
 DEEPEST = 500
 """How far down to look for other designs."""
-NEAR_COPY = 0.9
-"""The cosine between glyph vectors from which two fonts are taken for one design."""
 
 
 class Designs:
-    def __init__(self, pack: Pack, entries: int) -> None:
+    def __init__(self, pack: Pack, entries: int, near_copy: float) -> None:
+        self._near_copy = near_copy
         seen = pack["looks.entries"]
-        vectors = pack["looks.vectors"]
+        vectors = pack["looks.vectors"].astype(np.float32)
         # The last row stands for every font whose letters are unseen, and is like no other.
         self._vectors = np.vstack([vectors, np.zeros_like(vectors[:1])])
         self._rows = np.full(entries, len(seen))
@@ -25,7 +24,7 @@ class Designs:
     def leading(self, entries: list[int]) -> list[int]:
         """The places, up to ten, that may stay at the top: no design gets more than two."""
         vectors = self._vectors.take(self._rows.take(entries), axis=0)
-        alike = vectors @ vectors.T >= NEAR_COPY
+        alike = vectors @ vectors.T >= self._near_copy
         chosen: list[int] = []
         paired: set[int] = set()
         flags, width = alike.tobytes(), len(entries)

@@ -27,9 +27,10 @@ def search(edition: Current, asked: Annotated[schemas.Search, Query()]) -> Respo
     """Find fonts by emotion and phrase, as `fontsearch query --json` does."""
     emotion = ",".join(filter(str.strip, asked.emotion)) or None
     hits = edition.index.search(emotion, asked.phrase, asked.top, asked.method, asked.filters())
-    results = _results(edition, hits, asked.faces)
+    reading = edition.index.read(asked.phrase, asked.method)
+    results = _results(edition, hits, asked.faces) | {"reading": reading}
     if asked.faces:
-        results["ignored"] = edition.index.unknown_words(asked.phrase)
+        results["ignored"] = reading.unknown
     return _json(results)
 
 

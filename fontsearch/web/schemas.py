@@ -93,6 +93,9 @@ class Result(BaseModel):
 
 class Results(BaseModel):
     results: list[Result] = Field(description="Best first.")
+    reading: dict[str, list[str] | dict[str, str]] = Field(
+        {}, description="Of a search: how its phrase was read, as `fontsearch query` reports it."
+    )
     ignored: list[str] = Field([], description="With faces=true: the phrase's unknown words.")
 
 
@@ -122,7 +125,7 @@ class Details(BaseModel):
     legibility: float | None
     files: list[dict[str, Any]] = Field(description="As an export gives them.")
     former_names: list[str] = Field(description="The retired families that it replaces.")
-    axes: dict[str, tuple[float, float]] = Field(description="Each variable axis's range.")
+    axes: dict[str, list[float]] = Field(description="Each variable axis's least and greatest.")
     popularity: float | None = Field(description="From 0 to 1, for the most used.")
     craft: float | None = Field(description="How well made it was labelled, from 0 to 1.")
     stands_in_for: dict[str, float] = Field(description="Well-known faces, and how closely.")

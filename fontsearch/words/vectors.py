@@ -1,12 +1,13 @@
 """Word vectors: the bundled Aff2vec-style table, or a user's own."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 
 from fontsearch.errors import UsageError
 from fontsearch.packs import Arrays, Pack
 from fontsearch.storage import bundled
+from fontsearch.words.spelling import near_spellings
 from fontsearch.words.terms import CACHED_WORDS, Analyser, Term, average
 from fontsearch.words.wordtable import Vector, WordTable
 
@@ -77,9 +78,12 @@ class Vectors:
 
     def suggest(self, word: str, count: int = 3) -> list[str]:
         """Known words that are spelt nearly as `word` is, best first."""
-        from fontsearch.words.spelling import near_spellings
+        return [spelling for _, spelling in near_spellings(word.lower(), self.spellings)[:count]]
 
-        return near_spellings(self._table, word)[:count]
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Most frequent first."""
+        return self._table.spellings()
 
     def _one_term(self, word: str) -> Term | None:
         terms = self.terms(word)

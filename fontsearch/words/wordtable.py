@@ -4,7 +4,7 @@ import re
 import unicodedata
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -93,10 +93,8 @@ class WordTable:
     def spelling(self, position: int) -> str:
         return str(self._text[self._starts[position] : self._starts[position + 1] - 1], "utf-8")
 
-    def spellings(self, initial: str, shortest: int, longest: int) -> Iterable[str]:
-        """The spellings that start with `initial` and have a length in this range."""
-        pattern = rf"\n({re.escape(initial)}.{{{max(shortest - 1, 0)},{longest - 1}}})(?=\n)"
-        return re.findall(pattern, "\n" + str(self._text, "utf-8"))
+    def spellings(self) -> list[str]:
+        return str(self._text, "utf-8").split("\n")[:-1]
 
     def entries(self, word: str) -> list[Spelling]:
         """Every entry that folds as `word` does, most frequent first."""

@@ -123,7 +123,7 @@ def test_stored_vectors_are_replaced_and_removed_on_windows(run, add, vectors, m
         ("fonts", ("show", "abeezee", "--json")),
         ("fonts.crc32", ("show", "abeezee", "--json")),
         ("flags", (*QUERY, "--commercial")),
-        ("looks.faiss", ("similar", "Rye", "--json")),
+        ("looks.vectors", ("similar", "Rye", "--json")),
     ],
 )
 def test_damage_met_in_mid_search_is_repaired(run, add, home, array, command):

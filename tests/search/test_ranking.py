@@ -5,11 +5,10 @@ import random
 import pytest
 
 from benchmarks.exhaustive import exhaustive_index
-from benchmarks.search import varied_queries
+from benchmarks.search import everyday_words, varied_queries
 from fontsearch import Index, Query
 from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import write_index
-from fontsearch.indexing.looks import read_associations
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.records import Font
 
@@ -17,7 +16,7 @@ from fontsearch.records import Font
 @pytest.mark.parametrize("seen", [0, 40, 600], ids=["tags only", "a few seen", "many seen"])
 def test_pruning_is_exact(tmp_path, seen):
     chance = random.Random(seen)
-    words = chance.sample(sorted(read_associations()), 600)
+    words = chance.sample(everyday_words(), 600)
     fonts = chance.sample(list(Index.open(CATALOGUE)), seen)
     fonts += [Font(name=f"{n} Tagged", id=f"t{n}") for n in range(1500)]
     for font in fonts:

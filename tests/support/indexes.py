@@ -26,7 +26,7 @@ def toy_index(folder, vectors, tags_by_name):
         Font(name=name, id=name, tags=tags if isinstance(tags, dict) else dict.fromkeys(tags, 1.0))
         for name, tags in tags_by_name.items()
     ]
-    write_index(fonts, folder, Settings(Vectors(table), associations={}), "toy")
+    write_index(fonts, folder, Settings(Vectors(table)), "toy")
     return Index.open(folder)
 
 

@@ -4,11 +4,13 @@ import json
 import subprocess
 import sys
 
+import msgspec
 import pytest
 
 from fontsearch import Filters, Index
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search.filters import FILTERS
+from fontsearch.search.hits import Reading
 from tests.support.fonts import make_font
 from tests.support.serving import HAPPY, SAD, indexed, serving
 from tests.support.site import Reply
@@ -37,7 +39,10 @@ def agreed(folder, client, run, given, top, like=None):
     else:
         hits = index.search("happy", top=top, filters=Filters(**joined))
         command, path, asked = ["query", "--emotion", "happy"], "search", {"emotion": "happy"}
-    expected = {"results": [hit.to_json() for hit in hits]}
+    expected = {
+        "results": [hit.to_json() for hit in hits],
+        "reading": msgspec.to_builtins(Reading()),
+    }
     assert json.loads(run(*command, *options).out) == expected
     assert client.get(f"/api/{path}", params={**asked, **given, "top": top}).json() == expected
     return [hit.font.name for hit in hits]

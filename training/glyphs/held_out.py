@@ -69,7 +69,9 @@ def report_scales(data: Path, cache: Path) -> None:
 def unseen_designs(data: Path, cache: Path) -> list[Specimen]:
     """One family of each design whose Latin letters no training family shares."""
     examples, specimens = cached_examples(data, cache), family_specimens(data)
-    rows = sorted(examples["shown"].nonzero()[0], key=lambda n: is_held_out(examples["family"][n]))
+    rows = sorted(
+        examples["shown"].nonzero()[0], key=lambda n: is_held_out(str(examples["family"][n]))
+    )
     firsts = shared_letters(examples["fingerprint"][rows])
     # Japanese fonts often borrow their Latin letters, and are not judged by them.
     own = (firsts == np.arange(len(rows))) | examples["japanese"][rows]

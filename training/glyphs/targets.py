@@ -92,7 +92,7 @@ def _marks(family: FamilyLabel) -> list[bool]:
 def _unlike_the_one_shown(examples: Examples) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Whether a style differs from the one its family was labelled by: at all, and in slant."""
     shown = {examples["family"][row]: row for row in examples["shown"].nonzero()[0]}
-    rows = [shown.get(family, row) for row, family in enumerate(examples["family"])]
+    rows = np.array([shown.get(family, row) for row, family in enumerate(examples["family"])])
     measures = measures_of(examples)
     stroke, width = measures["weight"][:, 4:].mean(1), measures["width"].mean(1)
     alike = (abs(stroke - stroke[rows]) < _ALIKE_STROKE) & (abs(width - width[rows]) < _ALIKE_WIDTH)

@@ -126,7 +126,8 @@ def train(examples: Examples, targets: Targets, checkpoint: Path, epochs: int) -
         torch.save([part.state_dict() for part in stateful], checkpoint)
         outputs = network.head(features_of(network, pictures[checked, 0]), measured[checked])
         print(f"epoch {epoch + 1}: held-out loss {objective(outputs, checked):.3f}", flush=True)
-    return network.eval().requires_grad_(False)
+    network.eval().requires_grad_(False)
+    return network
 
 
 def finish(network: Network, examples: Examples, targets: Targets, features: Tensor) -> Shipped:

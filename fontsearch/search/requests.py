@@ -1,0 +1,142 @@
+"""Read a query for the default method: its emotions, its brief, and how they go together."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fontsearch.briefs.mentions import Match
+from fontsearch.briefs.network import bundled_network
+from fontsearch.briefs.reader import LIKELY, Brief, BriefReader
+from fontsearch.indexing.weights import Weights
+from fontsearch.search.hits import Reading
+from fontsearch.search.indexfile import IndexFile
+from fontsearch.search.meanings import Meanings, nothing_known
+from fontsearch.search.references import Reference, References
+from fontsearch.search.tagtable import Scores
+from fontsearch.storage import bundled
+from fontsearch.words import Vectors
+
+LABELS = {
+    "anger": "angry", "joy": "happy", "happiness": "happy", "sadness": "sad", "fear": "fearful",
+    "surprise": "surprised", "disgust": "disgusted", "neutral": "calm plain",
+    "neutrality": "calm plain",
+}  # fmt: skip
+"""Emotions as classifiers name them. To word vectors, neutral is inert and impersonal."""
+MOST_NAMED = 10
+KINSHIP = bundled("kinship.npy")
+
+
+class Request(NamedTuple):
+    emotions: dict[str, float]
+    """Shares, by the words that `Requests.emotion` reads."""
+    phrase: str
+    brief: Brief | None
+    like: list[Reference]
+    unlike: list[Reference]
+    named: list[Match]
+    """The fonts of the index that are asked for by name."""
+    sureness: float
+    """How much the brief's wanted words count, from 0 to 1."""
+    clash: float
+    """How far they point away from the emotions, from 0 to 1."""
+
+
+class Requests:
+    def __init__(self, store: IndexFile, meanings: Meanings, weights: Weights) -> None:
+        self._meanings, self._weights = meanings, weights
+        self._own = meanings.vectors if store.about.own_vectors else None
+        vectors = Vectors.open() if self._own else meanings.vectors
+        self._references = References(store)
+        self._reader = BriefReader(vectors, self._references.tables)
+        self._word_reader = BriefReader(vectors, [])
+        self.words = bundled_network().about.tags
+        self.emotion = lru_cache(128)(self._read_emotion)
+        self._spelling = lru_cache(128)(self._emotion_spelling)
+
+    def read(self, shares: dict[str, float], phrase: str | None) -> Request:
+        emotions: dict[str, float] = {}
+        for word, share in shares.items():
+            spelling = self._spelling(word)
+            if share:
+                emotions[spelling] = emotions.get(spelling, 0) + share
+        brief = self._reader.read(phrase, self._own) if phrase else None
+        if brief is None or not self._says_something(brief):
+            if not emotions:
+                raise nothing_known(phrase)
+            return Request(emotions, "", None, [], [], [], 0, 0)
+        like, unlike = self._named(brief)
+        asked = [brief.exact, *(each.matches for each in brief.named if each.itself)]
+        # "Garamond" is a classic, and not short for EB Garamond. With an emotion, a word is a word.
+        named = [
+            match for each in asked if each and self._references.own(each[:1]) for match in each
+        ]
+        named = [] if emotions else self._references.own(named)[:MOST_NAMED]
+        sureness = float(brief.wanted.max())
+        if sureness < LIKELY / 2 and not like:
+            like, unlike = unlike, []  # "Tired of Inter" has nothing else to start from.
+        if not (emotions or like):
+            brief, sureness = self._with_something_wanted(brief), 1
+        clash = sum(s * self._clash(self.emotion(word), brief) for word, s in emotions.items())
+        return Request(emotions, phrase or "", brief, like, unlike, named, sureness, clash)
+
+    def describe(self, phrase: str) -> Reading:
+        if (brief := self._reader.read(phrase, self._own)) is None:
+            return Reading()
+        wanted, refused = (
+            [self.words[n] for n in np.argsort(-each)[:6] if each[n] >= least]
+            for each, least in ((brief.wanted, LIKELY / 2), (brief.refused, LIKELY))
+        )
+        like, unlike = ([each.font.name for each in side] for side in self._named(brief))
+        return Reading(
+            like, unlike, wanted, refused, brief.scripts, brief.corrections, brief.unknown
+        )
+
+    def relevance(self, brief: Brief) -> Scores:
+        """Of each predicted word, from 0 to 1, with a little for those that go with the wanted."""
+        leaning = np.maximum(self._leaning(brief.wanted), 0)
+        kindred = self._weights.kindred * leaning * leaning
+        relevance: Scores = np.maximum(brief.wanted / (brief.wanted.max() + 1e-9), kindred)
+        return relevance * (1 - brief.refused)
+
+    def _named(self, brief: Brief) -> list[list[Reference]]:
+        """The typefaces to start from, and those to avoid."""
+        return [
+            [self._references.of(each.matches) for each in brief.named if each.refused == refused]
+            for refused in (False, True)
+        ]
+
+    def _says_something(self, brief: Brief) -> bool:
+        known = (not term.filler and term.text not in brief.unknown for term in brief.terms)
+        return bool(brief.named or brief.exact) or any(known)
+
+    def _with_something_wanted(self, brief: Brief) -> Brief:
+        """With nothing else to go by, "not formal" asks for what is least like it."""
+        if brief.refused.max() < LIKELY or brief.wanted.max() > LIKELY / 2:
+            return brief
+        return brief._replace(wanted=np.clip(-self._leaning(brief.refused), 0, 1))
+
+    def _emotion_spelling(self, word: str) -> str:
+        spelling = " ".join(term.text for term in self._meanings.emotion_terms(word))
+        label = LABELS.get(spelling.lower())
+        return label if label and self._meanings.vectors.mean(label) is not None else spelling
+
+    def _read_emotion(self, spelling: str) -> Brief:
+        brief = self._word_reader.read(spelling, self._own)
+        assert brief
+        return self._with_something_wanted(brief)
+
+    def _clash(self, emotion: Brief, brief: Brief) -> float:
+        length = float(brief.wanted.dot(self._kinship).dot(brief.wanted)) ** 0.5
+        return max(0, -float(self._leaning(emotion.wanted).dot(brief.wanted)) / (length + 1e-9))
+
+    def _leaning(self, wanted: Scores) -> Scores:
+        """Each word's correlation, across the catalogue, with having the wanted ones."""
+        together = wanted.dot(self._kinship)
+        leaning: Scores = together / (max(float(together.dot(wanted)), 0) ** 0.5 + 1e-9)
+        return leaning
+
+    @cached_property
+    def _kinship(self) -> Scores:
+        kinship: Scores = np.load(KINSHIP).astype(np.float32)
+        return kinship

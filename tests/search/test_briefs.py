@@ -1,0 +1,138 @@
+"""Briefs as people type them, on the bundled catalogue."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from fontsearch import Filters, Index
+from fontsearch.errors import UsageError
+from fontsearch.indexing.build import build_index
+from fontsearch.indexing.sourcefiles import CATALOGUE
+from fontsearch.storage import bundled
+from tests.support.indexes import listed, names, write_records
+from training.briefs.scoring import FOLDER, acceptable, read_cases
+
+
+@pytest.fixture(scope="module")
+def index():
+    return Index.open(CATALOGUE)
+
+
+def weight(hits, word):
+    return np.mean([hit.file.look.tags.get(word, 0) for hit in hits])
+
+
+def test_quality_floor(index):
+    cases = read_cases(FOLDER / "tune.tsv", index)
+    found = np.array([acceptable(index, case, 5) for case in cases])
+    assert found.any(1).mean() > 0.9 and found.mean() > 0.6
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("Work Sans", "Work Sans"),
+        ("worksans", "Work Sans"),
+        ("the merriweather font", "Merriweather"),
+        ("meriweather", "Merriweather"),
+        ("Lemon", "Lemon"),
+        ("Permanent Marker", "Permanent Marker"),
+        ("oswald bold", "Oswald Bold"),
+        ("bebas", "Bebas Neue"),
+        ("さわらび明朝", "Sawarabi Mincho"),
+    ],
+)
+def test_a_name_finds_its_font_first(index, typed, title):
+    assert index.search(phrase=typed)[0].title == title
+
+
+def test_every_name_finds_its_font_first(index):
+    every = [font.name for font in index][::7]
+    assert [hits[0].name for hits in index.search_many([{"phrase": n} for n in every], 1)] == every
+
+
+def test_an_everyday_word_is_not_taken_for_a_name(index):
+    assert index.read("a log cabin rental in the woods").like == []
+    assert index.search("sad", "lemon")[0].name != "Lemon"
+
+
+@pytest.mark.parametrize("face", ["Frutiger", "Lora", "Gill Sans", "Rubik"])
+@pytest.mark.parametrize(("change", "word"), [("bolder", "bold"), ("narrower", "narrow")])
+def test_like_a_face_but_changed(index, face, change, word):
+    alike, changed = (
+        index.search(phrase=f"like {face}{rest}", top=5) for rest in ("", f" but {change}")
+    )
+    assert alike[0].name != face and alike[0].tags[0].tag == f"like {face}"
+    assert weight(changed, word) > weight(alike, word) + 0.1
+    assert abs(weight(changed, "sans serif") - weight(alike, "sans serif")) < 0.35
+
+
+def test_a_refused_face_and_its_stand_ins_are_set_aside(index):
+    found = names(index.search(phrase="casual comic lettering, anything but Comic Sans", top=50))
+    assert "Comic Neue" not in found
+
+
+def test_the_reading_is_told(run):
+    outcome = run("query", "--phrase", "elegent, like Didot, not too formal, qxzjq", "--json")
+    reading = json.loads(outcome.out)["reading"]
+    assert (reading["like"], reading["corrections"]) == (["Didot"], {"elegent": "elegant"})
+    assert "formal" in reading["refused"] and reading["unknown"] == ["qxzjq"]
+    assert "like Didot" in outcome.err and "read 'elegent' as elegant" in outcome.err
+
+
+def test_one_latin_takes_one_place_unless_its_script_is_asked_for(index):
+    assert not any(hit.font.same_latin_as for hit in index.search(phrase="book serif", top=300))
+    by_filter = index.search(phrase="plain sans", top=20, filters=Filters(script="tamil"))
+    by_brief = index.search(phrase="a plain sans that supports Tamil", top=5)
+    assert "Noto Sans Tamil" in names(by_filter)
+    assert all("tamil" in hit.font.scripts for hit in by_brief)
+
+
+def test_a_users_own_fonts_answer_briefs(tmp_path):
+    (tmp_path / "fonts").mkdir()
+    for name in ("rye", "inter", "eb-garamond", "jetbrains-mono", "great-vibes", "anton"):
+        shutil.copy(bundled(f"fonts/{name}.woff2"), tmp_path / "fonts")
+    build_index([tmp_path / "fonts"], tmp_path / "index")
+    own = Index.open(tmp_path / "index")
+    briefs = {
+        "saloon sign": "Rye",
+        "instead of Helvetica": "Inter",
+        "like Crimson Text": "EB Garamond",
+        "for my terminal": "JetBrains Mono",
+        "copperplate script": "Great Vibes",
+        "condensed headlines": "Anton",
+    }
+    assert {brief: own.search(phrase=brief)[0].name for brief in briefs} == briefs
+    assert own.similar("Oswald")[0].name == "Anton"
+
+
+def test_a_table_of_tags_answers_briefs(tmp_path):
+    build_index([write_records(tmp_path / "a.jsonl")], tmp_path / "index")
+    table = Index.open(tmp_path / "index")
+    briefs = {"seafood restaurant": "Harbour", "storm": "Storm", "like Helvetica": "Office"}
+    assert {brief: table.search(phrase=brief)[0].name for brief in briefs} == briefs
+
+
+def test_similar_starts_from_a_classic_a_style_or_a_file(run, index, tmp_path):
+    assert "EB Garamond" in names(index.similar("Garamond", 3))
+    assert weight(index.similar("Lato Bold"), "bold") > weight(index.similar("Lato"), "bold") + 0.1
+    copy = shutil.copy(bundled("fonts/unifrakturmaguntia.woff2"), tmp_path / "mine.woff2")
+    outcome = run("similar", copy, "--json", "--top", 3, "--preview", tmp_path / "like.png")
+    assert "UnifrakturCook" in listed(outcome) and (tmp_path / "like.png").is_file()
+
+
+def test_one_forgiving_look_up(index):
+    assert index.find("jetbrains").name == "JetBrains Mono"
+    assert index.find("Big Shoulders Display").name == "Big Shoulders"
+    with pytest.raises(UsageError, match=r"did you mean .*EB Garamond"):
+        index.find("Garamond")
+    with pytest.raises(UsageError, match="did you mean Montserrat"):
+        index.find("Monserrat")
+
+
+def test_the_catalogue_as_a_table(index):
+    frame = index.to_frame()
+    assert {"font", "tag", "weight", "origin"} <= set(frame.columns)
+    assert {"model-labelled", "measured", "predicted"} <= set(frame.origin)

@@ -1,0 +1,1 @@
+"""Train the brief reader, and fit and evaluate the ranking."""
