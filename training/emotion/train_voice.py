@@ -1,6 +1,6 @@
 """Train the bundled voice model: `python -m training.emotion.train_voice DATA CACHE`.
 
-CACHE keeps the encoded clips, in voice/. Run it again after the text model changes.
+CACHE keeps the cues and encoded clips, in voice/. Run it again after the text model changes.
 """
 
 import argparse
@@ -17,15 +17,15 @@ from sklearn.neural_network import MLPClassifier
 
 from fontsearch.packs import write_pack
 from fontsearch.speech import EMOTIONS, Utterance, emotions, voice
-from fontsearch.speech.emotion import combine
 from fontsearch.speech.voice import MANNERS, VoiceModel, evidence, likeness
 from fontsearch.speech.voice_features import ENCODED, LENGTH, PROSODY
 from fontsearch.storage import bundled
 from training.emotion import corpora
-from training.emotion.scores import Array, balance, report
-from training.emotion.voice_sets import CONDITIONS, Cues, Training, training_sets, tuning_sets
+from training.emotion.scores import Array, balance
+from training.emotion.voice_sets import Training, training_sets, tuning_sets
 from training.emotion.voice_simulation import (
     ANGRY,
+    DIALOGUE_MIX,
     HAPPY,
     NEUTRAL,
     SAD,
@@ -33,6 +33,7 @@ from training.emotion.voice_simulation import (
     Simulation,
     deviations,
 )
+from training.emotion.voice_tuning import tuned
 
 FOLDS, RECORDINGS_A_FOLD, CUES_A_RECORDING = 3, 12_000, 6
 SHRINKAGE, SPEAKER_SHRINKAGE, SPEAKER_AXES, HIDDEN_UNITS = 0.2, 0.1, 120, 24
@@ -40,11 +41,7 @@ SHRINKAGE, SPEAKER_SHRINKAGE, SPEAKER_AXES, HIDDEN_UNITS = 0.2, 0.1, 120, 24
 SCHEDULE = ((0.005, 25), (0.0005, 10))
 # No data has both voices and telling words. A third of emotional cues are taken to say what they
 # feel; the others, and neutral cues, have any line of a dialogue that is mostly neutral.
-AGREEING, DIALOGUE_MIX = 1 / 3, (0.1, 0.1, 0.1, 0.7)
-# The font changes at this probability. Tuning keeps more cues under it than the 92% promised,
-# since words and livelier speakers will take some.
-THRESHOLD, QUIET_SHARE, LEAST_RECALL = 0.6, 0.96, 0.47
-BIASES = np.arange(-8, 13) / 10
+AGREEING = 1 / 3
 
 
 def covariance(rows: Array) -> Array:
@@ -195,72 +192,8 @@ def fit(sets: Training, data: Path) -> VoiceModel:
     )
 
 
-def judged(model: VoiceModel, cues: Cues, recordings: list[Array]) -> Array:
-    """Each cue's probabilities of the `MANNERS`, when the cues make up those recordings."""
-    points, manners = model.project(cues.features), np.zeros((len(cues.features), len(MANNERS)))
-    for own in recordings:
-        manners[own] = model.judge_recording(points[own])
-    return manners
-
-
-def natural_recordings(model: VoiceModel, natural: Cues) -> dict[str, Array]:
-    """Natural speech judged in each condition, in recordings of each kind."""
-    manners: dict[str, Array] = {}
-    for version, condition in enumerate(CONDITIONS):
-        cues = natural.where(natural.versions == version)
-        shuffled = np.random.default_rng(0).permutation(len(cues.speakers))
-        kinds = {
-            "one cue": list(shuffled[:, None]),
-            "one speaker": cues.voices(),
-            "six cues of anyone": np.array_split(shuffled, len(shuffled) // 6),
-            "everyone": [shuffled],
-        }
-        manners |= {f"{condition}, {kind}": judged(model, cues, kinds[kind]) for kind in kinds}
-    return manners
-
-
-def tuned(model: VoiceModel, ravdess: Cues, natural: Cues) -> VoiceModel:
-    """Choose two biases, for sadness and for calm.
-
-    They must keep natural speech quiet, and then miss no emotion too often. What room is left goes
-    to the neutral cues of emotional recordings, since a false emotion is worse than a missed one.
-    """
-    plain, acted = natural_recordings(model, natural), judged(model, ravdess, ravdess.voices())
-
-    def wordless(manners: Array, bias: Array) -> Array:
-        return combine(manners * np.exp(bias), np.zeros(len(EMOTIONS)), model.word_weights)
-
-    def quiet(bias: Array) -> dict[str, float]:
-        return {name: quiet_share(wordless(manners, bias)) for name, manners in plain.items()}
-
-    def merit(bias: Array) -> tuple[float, float, float]:
-        # RAVDESS's words are plain.
-        heard = combine(acted * np.exp(bias), np.eye(len(EMOTIONS))[NEUTRAL], model.word_weights)
-        felt = ravdess.emotions
-        recalls = np.bincount(felt, heard.argmax(axis=1) == felt) / np.bincount(felt)
-        return (
-            min(QUIET_SHARE, *quiet(bias).values()),
-            min(LEAST_RECALL, *recalls),
-            quiet_share(heard[felt == NEUTRAL]) + recalls.mean(),
-        )
-
-    sad, calm = (np.isin(range(len(MANNERS)), kinds) for kinds in (SAD, [NEUTRAL, SUBDUED]))
-    best = max((more * sad + calmer * calm for more in BIASES for calmer in BIASES), key=merit)
-    print("biases:", best)
-    for name, share in quiet(best).items():
-        print(f"natural speech, {name}: {100 * share:.1f}% quiet")
-    for version, condition in enumerate(CONDITIONS):
-        own = ravdess.versions == version
-        print(f"RAVDESS, {condition}:", report(wordless(acted[own], best), ravdess.emotions[own]))
-    return model._replace(output_bias=model.output_bias + best)
-
-
-def quiet_share(probabilities: Array) -> float:
-    return float(np.mean(np.delete(probabilities, NEUTRAL, axis=1).max(axis=1) < THRESHOLD))
-
-
 def main(data: Path, cache: Path) -> None:
-    model = tuned(fit(training_sets(data, cache), data), *tuning_sets(data, cache))
+    model = tuned(fit(training_sets(data, cache), data), tuning_sets(data, cache))
     arrays = {name: array.astype(np.float32) for name, array in model._asdict().items()}
     write_pack(bundled(voice.FILE), voice.KIND, voice.FORMAT, arrays)
 

@@ -1,19 +1,24 @@
 """The encoded cues that the voice model is trained and tuned on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from fontsearch.speech.audio import Samples
+from fontsearch.speech import Utterance
+from fontsearch.speech.audio import RATE, Samples
 from fontsearch.speech.voice_features import Encoder
 from training.emotion import voices
 from training.emotion.disguises import Disguise, over_music, telephone
+from training.emotion.recognising import places, recognised, recordings, unacted
 from training.emotion.scores import Array
 from training.emotion.voices import Clip
 
 CONDITIONS = ("clean", "telephone", "music")
+
+Source = Callable[[], Iterator[tuple[Clip, int]]]
+"""Gives clips and their versions. It is called only if they are not cached."""
 
 
 class Cues(NamedTuple):
@@ -57,20 +62,53 @@ def training_sets(data: Path, cache: Path) -> Training:
     )
 
 
-def tuning_sets(data: Path, cache: Path) -> tuple[Cues, Cues]:
-    """RAVDESS and natural speech, in each of the `CONDITIONS`."""
+class Recognised(NamedTuple):
+    """Cues as `caption` cuts and spells them. Their `speakers` name the recording."""
 
-    def conditions(clips: list[Clip]) -> Iterator[tuple[Clip, int]]:
+    cues: Cues
+    texts: Array
+
+
+class Tuning(NamedTuple):
+    ravdess: Recognised
+    natural: Recognised
+    clips: Cues
+    """More natural speech, cut at random and with no words."""
+
+
+def tuning_sets(data: Path, cache: Path) -> Tuning:
+    """Natural speech is in each of the `CONDITIONS`, and RAVDESS is clean."""
+
+    def clips() -> Iterator[tuple[Clip, int]]:
+        plain = voices.readers(data, "librispeech-test") + voices.announcers(cache)
         for version, change in enumerate(changes(cache)):
-            yield from ((clip._replace(samples=change(clip.samples)), version) for clip in clips)
+            yield from ((clip._replace(samples=change(clip.samples)), version) for clip in plain)
 
-    def natural() -> list[Clip]:
-        return voices.readers(data, "librispeech-test") + voices.announcers(cache)
+    def natural() -> Iterator[tuple[Clip, int]]:
+        for name in ("ami", "librispeech-test"):
+            parts = unacted(data, name)
+            spoken = recognised(parts, cache)
+            for version, change in enumerate(changes(cache)):
+                cues = _cut([Clip(change(part), name) for part in parts], spoken)
+                yield from ((cue, version) for cue in cues)
 
-    return (
-        _encoded("ravdess", cache, lambda: conditions(voices.acted(data, "ravdess"))),
-        _encoded("natural", cache, lambda: conditions(natural())),
+    def ravdess() -> Iterator[tuple[Clip, int]]:
+        for parts in recordings(voices.acted(data, "ravdess"), "mixed"):
+            spoken = recognised([part.samples for part in parts], cache)
+            yield from ((cue, 0) for cue in _cut(parts, spoken))
+
+    return Tuning(
+        _with_texts("ravdess-cues", cache, ravdess),
+        _with_texts("natural-cues", cache, natural),
+        _encoded("natural", cache, clips),
     )
+
+
+def _cut(parts: Sequence[Clip], spoken: Sequence[Utterance]) -> Iterator[Clip]:
+    """Each cue has the speaker and emotion of the part in which it mostly lies."""
+    sound = np.concatenate([part.samples for part in parts])
+    for (start, end, text), at in zip(spoken, places(parts, spoken), strict=True):
+        yield parts[at]._replace(samples=sound[round(start * RATE) : round(end * RATE)], text=text)
 
 
 def changes(cache: Path) -> list[Callable[[Samples], Samples]]:
@@ -79,15 +117,24 @@ def changes(cache: Path) -> list[Callable[[Samples], Samples]]:
     return [lambda samples: samples, telephone, lambda samples: over_music(samples, music, chance)]
 
 
-def _encoded(name: str, cache: Path, clips: Callable[[], Iterator[tuple[Clip, int]]]) -> Cues:
+def _encoded(name: str, cache: Path, clips: Source) -> Cues:
+    return Cues(*_columns(name, cache, clips)[: len(Cues._fields)])
+
+
+def _with_texts(name: str, cache: Path, clips: Source) -> Recognised:
+    *columns, texts = _columns(name, cache, clips)
+    return Recognised(Cues(*columns), texts)
+
+
+def _columns(name: str, cache: Path, clips: Source) -> list[Array]:
     if not (path := cache / "voice" / f"{name}.npz").exists():
         encoder = Encoder()
         rows = [
-            (features, clip.speaker, clip.emotion, version)
+            (features, clip.speaker, clip.emotion, version, clip.text)
             for clip, version in clips()
             if (features := encoder(clip.samples)) is not None
         ]
         path.parent.mkdir(parents=True, exist_ok=True)
         np.savez(path, *map(np.array, zip(*rows, strict=True)))
     features, *labels = np.load(path).values()
-    return Cues(features.astype(float), *labels)
+    return [features.astype(float), *labels]

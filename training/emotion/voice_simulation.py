@@ -23,7 +23,9 @@ SPEAKERS, MOST_CUES_EACH = (1, 1, 2, 3, 6), 40
 PLAIN, ONE_EMOTION = 0.5, 0.15
 # EmoDB is acted at full strength. Its sadness is the furthest from life, and never weeps, which
 # raises the voice as joy does.
-STRENGTH, SAD_STRENGTH, MOST_WEEPING = (0.35, 0.9), 0.55, 0.5
+STRENGTH, SAD_STRENGTH, MOST_WEEPING = (0.35, 0.9), 0.55, 0.8
+# The share of each emotion in dialogue.
+DIALOGUE_MIX = (0.1, 0.1, 0.1, 0.7)
 # Some plain speakers, such as presenters, sound somewhat excited all the time.
 LIVELY, MOST_LIVELINESS = 0.4, 0.6
 # EmoDB's clips are levelled, so each emotion's loudness is put back: none of it, as after a
