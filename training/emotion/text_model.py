@@ -61,7 +61,8 @@ def student(kept: list[int], sample: list[list[int]]) -> Classifier:
     tables = encoder.embeddings
     for name, rows in (("word_embeddings", kept), ("position_embeddings", slice(LONGEST))):
         table = getattr(tables, name).weight[rows].detach()
-        setattr(tables, name, torch.nn.Embedding.from_pretrained(table))
+        frozen = torch.nn.Embedding.from_pretrained(table)  # type: ignore[no-untyped-call]
+        setattr(tables, name, frozen)
     model = Classifier(encoder)
     for layer in encoder.encoder.layer:
         _prune(layer, model, sample)
