@@ -6,13 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fontsearch import outputs
 from fontsearch.fontfiles import licences
 from fontsearch.fontfiles.coverage import from_ranges, is_slice
-from fontsearch.fontfiles.hashed import holds, store_font, stored_path, suffix_of
+from fontsearch.fontfiles.hashed import store_font, stored_path, suffix_of
 from fontsearch.fontfiles.reading import Face, distance_from_regular
 from fontsearch.fontfiles.scripts import scripts_of
-from fontsearch.fontfiles.terms import OWN_LICENCE
 from fontsearch.records import Font, FontFile
 
 # A zip often holds each style in several formats. Every program reads the first ones.
@@ -26,26 +24,14 @@ def keep_faces(font: Font, fetched: Fetched, folder: Path) -> Font:
 
     What the record already says of the family stands, and the faces fill its gaps.
     """
-    kept, contents = _record(font, fetched, folder)
+    kept, contents = record_of(font, fetched, folder)
     for data in contents.values():
         store_font(data, folder)
     return kept
 
 
-def keep_for_user(font: Font, fetched: Fetched, folder: Path, overwrite: bool) -> Font:
-    """Like `keep_faces`, with the terms beside each file, in a folder that a person works in."""
-    kept, contents = _record(replace(font, files=[]), fetched, folder)
-    notice = _notice(kept, [face for _, face in fetched])
-    contents |= {path.with_suffix(OWN_LICENCE): notice for path in contents}
-    changed = [path for path, data in contents.items() if not holds(path, data)]
-    outputs.check_replaceable(changed, overwrite)
-    for path in changed:
-        with outputs.writing(path, overwrite) as draft:
-            draft.write_bytes(contents[path])
-    return kept
-
-
-def _record(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path, bytes]]:
+def record_of(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path, bytes]]:
+    """What `keep_faces` gives, and the files that it would store."""
     ordered = sorted(
         _one_format(fetched), key=lambda pair: distance_from_regular(pair[1].file, pair[1].family)
     )
@@ -106,21 +92,6 @@ def _one_format(fetched: Fetched) -> Iterator[tuple[str | None, Face]]:
 
 def _style(face: Face) -> tuple[str, str, int]:
     return face.family, face.file.style, face.file.weight
-
-
-def _notice(font: Font, faces: Sequence[Face]) -> bytes:
-    facts = {
-        "Font": font.name,
-        "Author": font.author,
-        "Copyright": font.copyright,
-        "Licence": font.license or "not known; ask the author",
-        "Page": font.url,
-        "Allowed in paid work": {True: "yes", False: "no", None: "not known"}[font.commercial],
-    }
-    lines = (f"{label}: {' '.join(fact.split())}\n" for label, fact in facts.items() if fact)
-    texts = dict.fromkeys(face.license_text.strip() for face in faces if face.license_text)
-    notice = "".join(lines) + "".join(f"\n{text}\n" for text in texts)
-    return notice.encode("utf-8", "replace")
 
 
 def _matching(known: FontFile, files: list[FontFile]) -> FontFile | None:

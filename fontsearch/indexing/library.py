@@ -14,10 +14,11 @@ from pathlib import Path
 from textwrap import shorten
 
 import msgspec
+from msgspec.structs import replace
 
 from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.hashed import suffix_at
+from fontsearch.fontfiles.previews import is_preview
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.build import check_folder, require_fonts, write_arrays, writing_to
@@ -88,10 +89,9 @@ def download_fonts(
     fonts: Sequence[Font],
     on_error: Callable[[FontsearchError], None],
     reporter: Reporter = LOGGED,
-    out: Path | None = None,
-    overwrite: bool = False,
+    styles: Sequence[str] = (),
 ) -> dict[str, Font]:
-    """Fetch fonts into the library, or with their licences into `out`. Gives those here, by id."""
+    """Fetch fonts, or some styles of them, into the library. Gives those that are here, by id."""
     from fontsearch.fontfiles import fetch
 
     here: dict[str, Font] = {}
@@ -99,11 +99,12 @@ def download_fonts(
     try:
         for font in fonts:
             try:
-                if out:
-                    font = fetch.download_with_licence(font, out, reporter.note, overwrite)
-                elif not _is_whole(font):
+                files = fetch.wanted_files(font, styles)
+                present = list(filter(fetch.is_here, files))
+                if not present or any(file.url and file not in present for file in files):
                     with copies.noting():
-                        fetched.append(font := fetch.download(font, copies.folder(), reporter.note))
+                        font = fetch.download(font, copies.folder(), reporter.note, styles)
+                    fetched.append(font)
                 here[font.id] = font
             except FontsearchError as error:
                 on_error(error)
@@ -113,25 +114,34 @@ def download_fonts(
     return here
 
 
-def _is_whole(font: Font) -> bool:
-    """Whether there is nothing to fetch. Bundled copies may be cut down, so they do not count."""
-    paths = [Path(file.path or "") for file in font.files]
-    return any(map(suffix_at, paths)) and all(
-        not file.url or (suffix_at(path) and not path.is_relative_to(storage.bundled("")))
-        for file, path in zip(font.files, paths, strict=True)
-    )
-
-
 def _keep_downloads(fonts: Sequence[Font], reporter: Reporter) -> list[Font]:
     """Record fonts whose files were just stored in the library, with their looks."""
     with _changing() as files:
         sources = sourcefiles.read_sources(files)
         earlier = [font for each in sources if each.location == DOWNLOADS for font in each.fonts]
         with copies.noting():
-            seen = with_looks(list(fonts), storage.home(), reporter)
+            looked = with_looks(list(map(_without_previews, fonts)), storage.home(), reporter)
+        seen = list(map(_named_as, looked, fonts))
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
         _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
     return seen
+
+
+def _without_previews(font: Font) -> Font:
+    """They stay the catalogue's, and must not be copied in as if they were the real files."""
+    files = [replace(f, path=None, characters=[]) if is_preview(f) else f for f in font.files]
+    return replace(font, files=files)
+
+
+def _named_as(seen: Font, fetched: Font) -> Font:
+    """Reading a file for its look renames its style, and the catalogue's names must hold."""
+    listed = {(file.path, file.face): file for file in fetched.files if file.path and not file.axes}
+    files = [
+        replace(file, style=was.style, weight=was.weight, italic=was.italic)
+        for file in seen.files
+        for was in [listed.get((file.path, file.face), file)]
+    ]
+    return replace(seen, files=files, unseen=fetched.unseen and not any(f.look for f in files))
 
 
 def remove_source(name: str) -> str:
@@ -229,7 +239,7 @@ def _commit(
 
         for source in added:
             fonts = [index_format.relative_to(home, font) for font in source.fonts]
-            content = msgspec.json.encode(msgspec.structs.replace(source, fonts=fonts))
+            content = msgspec.json.encode(replace(source, fonts=fonts))
             draft(f"{source.name}.json").write_bytes(content)
         if sourcefiles.VECTORS in new and settings.own_vectors:
             arrays = settings.own_vectors.arrays()
@@ -252,6 +262,12 @@ def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
     """A namesake that is tagged unreadable is left out alone, not with the catalogue's family."""
     catalogue = _catalogue()
     names = {family_key(font.name) for font in catalogue}
+    # Namesakes join only under one licence, so an unknown one is learnt from the download.
+    unknown = {font.files[0].url: font for font in catalogue if not font.license}
+    for font in chain.from_iterable(sources):
+        for file in font.files:
+            if listed := unknown.get(file.url):
+                listed.license, listed.commercial = font.license, font.commercial
 
     def spoils(font: Font) -> bool:
         return family_key(font.name) in names and not rules.unreadable.isdisjoint(
