@@ -1,7 +1,6 @@
 """The commands that read an index: query, similar, tags and show."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,14 +9,18 @@ import typer
 from fontsearch.cli.console import note, print_json, print_table
 from fontsearch.cli.options import IndexOption, Json, Overwrite, open_index, with_filters
 from fontsearch.cli.reporter import TerminalReporter
+from fontsearch.fontfiles.previews import is_preview
 from fontsearch.search.filters import NO_FILTERS, Filters
 from fontsearch.search.queries import normalised
 
 if TYPE_CHECKING:
     from fontsearch.records import Font
     from fontsearch.search import Hit
+    from fontsearch.search.narrowing import Narrowing
 
 commands = typer.Typer()
+
+_PREVIEW = "a cut-down copy that comes with fontsearch; `fontsearch download` fetches the family"
 
 Top = Annotated[int, typer.Option(metavar="N", help="How many to list.")]
 FontName = Annotated[str, typer.Argument(metavar="FONT", help="A name or an id.")]
@@ -44,23 +47,25 @@ def query(
     index: IndexOption = None,
     json: Json = False,
 ) -> None:
-    """Find fonts by emotion and phrase."""
+    """Find fonts by emotion and phrase. Filters alone list fonts, best known first."""
     _check_preview(preview, top, overwrite)
     shares = normalised(",".join(emotion) if emotion else None)
     opened = open_index(index)
-    search = partial(opened.search, shares, phrase, method=method, filters=filters)
-    hits, fetched = _download(search, top, filters.text) if download else (search(top), True)
+    narrowing = opened.narrowing(filters)
+    loosened = narrowing.loosen(filters) if narrowing else filters
+    hits = opened.search(shares, phrase, top, method, loosened)
+    fetched = not download or _download(hits)
     reading = opened.read(phrase or "", method)
-    if method == "paper" and index is None and len(hits) < top:
+    if method == "paper" and index is None and len(hits) < top and (shares or phrase):
         note("the paper's method ranks only fonts with a site's or a table's tags, if any has them")
     parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
-    title = " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)])
-    _present(hits, json, {"reading": reading})
+    title = " · ".join([*parts, *[f"“{phrase}”"] * bool(phrase)]) or _described(filters)
+    _present(hits, json, filters, narrowing, {"reading": reading})
     if str(reading):
         note(f"read as: {reading}")
     if reading.unknown:
         note(f"unknown words, ignored: {', '.join(reading.unknown)}")
-    _draw(hits, preview, title, filters.text, overwrite)
+    _draw(hits, preview, title, filters, overwrite, scripts=reading.scripts)
     if not fetched:
         raise typer.Exit(1)
 
@@ -89,9 +94,10 @@ def similar(
         ".zip",
     )
     reference = opened.reference(Path(font) if is_file else font)
-    hits = opened.similar(reference, top, filters)
-    _present(hits, json, {})
-    _draw(hits, preview, f"More like {reference.title}", filters.text, overwrite, reference)
+    narrowing = opened.narrowing(filters)
+    hits = opened.similar(reference, top, narrowing.loosen(filters) if narrowing else filters)
+    _present(hits, json, filters, narrowing, {})
+    _draw(hits, preview, f"More like {reference.title}", filters, overwrite, reference)
 
 
 @commands.command()
@@ -138,6 +144,7 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
         "Axes": ", ".join(f"{tag} {low:g}-{high:g}" for tag, (low, high) in found.axes.items()),
         "Legibility": record["legibility"] and f"{record['legibility']:.2f}",
         **{file.style: file.path or file.url for file in found.files},
+        **{f.style: f"{f.path} ({_PREVIEW})" for f in found.files if is_preview(f)},
     }
     print_table(["Font", found.name], ((fact, value) for fact, value in facts.items() if value))
     print()
@@ -155,60 +162,85 @@ def _check_preview(preview: Path | None, top: int, overwrite: bool) -> None:
         check_preview(preview, top, overwrite)
 
 
-def _download(
-    search: "Callable[[int], list[Hit]]", top: int, text: str | None
-) -> "tuple[list[Hit], bool]":
-    """The results, and whether all arrived. One that cannot draw `text` gives way to the next."""
-    from fontsearch.fontfiles.coverage import draws
+def _download(hits: "Sequence[Hit]") -> bool:
+    """Fetch the results that are not on disk, and say whether all arrived."""
     from fontsearch.indexing.library import download_fonts
 
-    kept: list[Hit] = []
-    seen: set[str] = set()
-    complete = True
-    while short := top - len(kept):
-        if not (hits := [h for h in search(len(seen) + short) if h.font.id not in seen][:short]):
-            break
-        seen.update(hit.font.id for hit in hits)
-        wanted = [hit.font for hit in hits if not hit.path]
-        arrived = download_fonts(wanted, lambda error: note(f"error: {error}"), TerminalReporter())
-        complete &= len(arrived) == len(wanted)
-        for hit in hits:
-            if hit.font.id in arrived:
-                hit.refresh(arrived[hit.font.id])
-                if text and hit.file and not draws(hit.file.characters, text):
-                    note(f"{hit.font.name}: turns out not to draw the text; left out")
-                    continue
-            kept.append(hit)
-    return kept, complete
+    wanted = [hit for hit in hits if not hit.path]
+    arrived = download_fonts(
+        [hit.font for hit in wanted], lambda error: note(f"error: {error}"), TerminalReporter()
+    )
+    for hit in wanted:
+        if hit.font.id in arrived:
+            hit.refresh(arrived[hit.font.id])
+    return len(arrived) == len(wanted)
 
 
-def _present(hits: "Sequence[Hit]", json: bool, more: dict[str, object]) -> None:
-    if not hits:
-        note("no font passes the filters; loosen them, or add fonts with `fontsearch index`")
+def _present(
+    hits: "Sequence[Hit]",
+    json: bool,
+    filters: Filters,
+    narrowing: "Narrowing | None",
+    more: dict[str, object],
+) -> None:
+    lacking = [_lacking(hit, filters.text) for hit in hits]
     if json:
-        print_json({"results": [hit.to_json() for hit in hits], **more})
+        print_json({"results": [hit.to_json() for hit in hits], "narrowing": narrowing, **more})
     elif hits:
         rows = (
-            (place, hit.title, hit.score, ", ".join(t.tag for t in hit.tags), _licence(hit.font))
+            (
+                place,
+                hit.title,
+                hit.score,
+                tags,
+                _licence(hit.font),
+                "preview" * is_preview(hit.file),
+            )
             for place, hit in enumerate(hits, 1)
+            for tags in [", ".join(each.tag for each in hit.tags)]
         )
-        print_table(["#", "Font", "Score", "Tags", "Licence"], rows)
+        print_table(["#", "Font", "Score", "Tags", "Licence", ""], rows)
+        if any(is_preview(hit.file) for hit in hits):
+            note(f"preview: {_PREVIEW}")
+    if narrowing:
+        note(str(narrowing))
+    elif not hits:
+        note("no font passes the filters; loosen them, or add fonts with `fontsearch index`")
+    for hit, lacks in zip(hits, lacking, strict=True):
+        if lacks := [each for each in lacks if not (narrowing and each in narrowing.ignored)]:
+            note(f"{hit.title}: turns out to lack {' '.join(lacks)}")
+
+
+def _lacking(hit: "Hit", text: str | None) -> list[str]:
+    if not (text and hit.file and hit.file.characters) or is_preview(hit.file):
+        return []
+    from fontsearch.fontfiles.coverage import missing
+
+    return list(missing(hit.file.characters, text))
+
+
+def _described(filters: Filters) -> str:
+    given = {name: value for name, value in filters._asdict().items() if value}
+    return " · ".join(v if isinstance(v, str) else k.replace("_", " ") for k, v in given.items())
 
 
 def _draw(
     hits: "Sequence[Hit]",
     preview: Path | None,
     title: str,
-    text: str | None,
+    filters: Filters,
     overwrite: bool,
     reference: "Hit | None" = None,
+    scripts: Sequence[str] = (),
 ) -> None:
     if preview and hits:
         from fontsearch.search.preview import write_preview
+        from fontsearch.search.specimens import sample_for
 
-        write_preview(hits, preview, title, text, overwrite, reference)
+        sample = sample_for(filters, scripts)
+        write_preview(hits, preview, title, filters.text, overwrite, reference, sample)
         note(f"wrote {preview}")
-        if text and (absent := sum(not hit.path for hit in hits)):
+        if filters.text and (absent := sum(not hit.path for hit in hits)):
             note(f"{absent} of these are not on disk; add --download to see your text in them")
 
 

@@ -114,7 +114,7 @@ def _gather(
     rest = [
         f for f in wanted if f.url not in arrived and (f.url or (f.weight, f.italic) not in got)
     ]
-    copies = [f for f in rest if is_here(f) or (failure and previews and is_preview(f))]
+    copies = [f for f in rest if f.path and (not is_preview(f) or (failure and previews))]
     for path, url in {file.path: file.url for file in copies if file.path}.items():
         faces += ((url, face) for face in _as_listed(font, url, read_path(Path(path)).faces))
     if failure and not faces:

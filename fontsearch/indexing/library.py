@@ -22,10 +22,12 @@ from fontsearch.fontfiles.previews import is_preview
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.build import check_folder, require_fonts, write_arrays, writing_to
+from fontsearch.indexing.entries import NO_FILE
 from fontsearch.indexing.exclusions import Tally, apply_exclusions
+from fontsearch.indexing.facets import source_arrays
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.rules import Rules
-from fontsearch.indexing.sourcefiles import SETTINGS, Source
+from fontsearch.indexing.sourcefiles import BUNDLED, DOWNLOADS, SETTINGS, SYSTEM, Source
 from fontsearch.indexing.sources import read_installed, read_places, with_looks
 from fontsearch.indexing.upgrading import with_current_looks
 from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack
@@ -34,8 +36,6 @@ from fontsearch.records import Font
 from fontsearch.tags import comparable, family_key, slug
 from fontsearch.words import Vectors
 from fontsearch.words import vectors as vector_packs
-
-DOWNLOADS, SYSTEM = "downloads", "system"
 
 
 def add_sources(
@@ -135,11 +135,11 @@ def _without_previews(font: Font) -> Font:
 
 def _named_as(seen: Font, fetched: Font) -> Font:
     """Reading a file for its look renames its style, and the catalogue's names must hold."""
-    listed = {(file.path, file.face): file for file in fetched.files if file.path and not file.axes}
+    listed = {(file.path, file.face): file for file in fetched.files if not file.axes}
     files = [
         replace(file, style=was.style, weight=was.weight, italic=was.italic)
         for file in seen.files
-        for was in [listed.get((file.path, file.face), file)]
+        for was in [listed.get((file.path, file.face), file) if file.path else file]
     ]
     return replace(seen, files=files, unseen=fetched.unseen and not any(f.look for f in files))
 
@@ -254,11 +254,30 @@ def _commit(
 def _arrays(sources: list[Source], settings: Settings, stamp: str, place: Path | None) -> Arrays:
     """`place` is where the index will lie, if anywhere."""
     current = [with_current_looks(source.fonts, place, LOGGED) for source in sources]
-    fonts = _with_catalogue(current, settings.rules)
-    return index_arrays(fonts, settings, storage.home(), stamp)[0]
+    fonts: list[Font] = []
+    touched: dict[str, list[int]] = {}
+    paths: dict[str, set[Path]] = {}
+    names = [BUNDLED, *(source.name for source in sources)]
+    # Joining keeps each family in its place, so the places that change are the source's.
+    for name, added in zip(names, _with_catalogue(current, settings.rules), strict=True):
+        before, fonts = fonts, across_sources([fonts, added])
+        touched[name] = [n for n, f in enumerate(fonts) if n >= len(before) or f is not before[n]]
+        paths[name] = set() if name == BUNDLED else copies.paths_of(added)
+    arrays = index_arrays(fonts, settings, storage.home(), stamp)[0]
+    styles = {
+        name: {fonts[n].id: _styles_from(fonts[n], paths[name]) for n in places}
+        for name, places in touched.items()
+    }
+    return arrays | source_arrays(arrays, styles)
 
 
-def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
+def _styles_from(font: Font, paths: set[Path]) -> Container[int]:
+    """The styles whose files a source gave. If it gave none, it speaks of them all."""
+    own = [n for n, file in enumerate(font.files) if file.path and Path(file.path) in paths]
+    return own or range(NO_FILE, len(font.files))
+
+
+def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[list[Font]]:
     """A namesake that is tagged unreadable is left out alone, not with the catalogue's family."""
     catalogue = _catalogue()
     names = {family_key(font.name) for font in catalogue}
@@ -274,7 +293,7 @@ def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[Font]:
             map(comparable, font.tags)
         )
 
-    return across_sources([catalogue, *([f for f in fonts if not spoils(f)] for fonts in sources)])
+    return [catalogue, *([f for f in fonts if not spoils(f)] for fonts in sources)]
 
 
 def _catalogue() -> list[Font]:

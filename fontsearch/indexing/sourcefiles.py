@@ -17,6 +17,9 @@ from fontsearch.records import Font
 CATALOGUE, CLASSICS = storage.bundled(""), storage.bundled("classics")
 VECTORS, RULES = "vectors.safetensors", "rules.toml"
 SETTINGS = {"vectors": VECTORS, "rules": RULES}
+DOWNLOADS, SYSTEM = "downloads", "system"
+BUNDLED, MINE = "catalogue", "mine"
+"""What `--source` takes besides the sources' names, unless a source has that name."""
 FORMAT = 1
 
 _SOURCE = re.compile(rb'\{\s*"format":\s*\d+,\s*"name":\s*"[^"]*",\s*"location":')

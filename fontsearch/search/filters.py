@@ -6,6 +6,7 @@ The command imports this before it reads its options, so NumPy stays out of it.
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, get_type_hints
 
+from fontsearch.search.choices import WEIGHTS
 from fontsearch.search.queries import TEXT_LIMIT
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ COMMON_STYLES = [
     *("sans serif", "serif", "slab serif", "script", "handwritten", "calligraphy", "brush"),
     *("display", "blackletter", "monospace", "typewriter", "pixel", "stencil", "outline"),
     *("capitals", "bold", "thin", "wide", "narrow", "italic"),
+    *("humanist sans", "geometric sans", "grotesque", "rounded sans"),
+    *("old style", "transitional", "didone", "mincho", "maru gothic"),
 ]
 
 
@@ -53,7 +56,7 @@ class Filters(NamedTuple):
         Filter(
             "Keep fonts with this script, such as greek.",
             "Script",
-            lambda facets, script: facets.having("scripts", script.strip().lower()),
+            lambda facets, script: facets.in_script(script),
             lambda facets: facets.names("scripts"),
         ),
     ] = None
@@ -66,6 +69,41 @@ class Filters(NamedTuple):
     min_legibility: Annotated[
         float, Filter("Keep fonts this legible, from 0 to 1.", keep=lambda f, n: f.legible(n))
     ] = 0.0
+    source: Annotated[
+        str | None,
+        Filter(
+            "Keep fonts from this source: mine, catalogue, or a name that `sources` lists.",
+            "Source",
+            lambda facets, names: facets.from_sources(names.split(",")),
+            lambda facets: facets.sources(),
+            repeatable=True,
+        ),
+    ] = None
+    weight: Annotated[
+        str | None,
+        Filter(
+            "Keep fonts that come in this weight, such as 600 or semibold, and show it.",
+            "Weight",
+            lambda facets, weight: facets.weighing(weight),
+            lambda _: list(WEIGHTS),
+        ),
+    ] = None
+    variable: Annotated[
+        bool, Filter("Keep variable fonts.", "Variable", lambda facets, _: facets.variable())
+    ] = False
+    designer: Annotated[
+        str | None,
+        Filter("Keep fonts by this designer or foundry.", "Designer", lambda f, name: f.by(name)),
+    ] = None
+    language: Annotated[
+        str | None,
+        Filter(
+            "Keep fonts with the letters of this language, such as polish or pl.",
+            "Language",
+            lambda facets, language: facets.writing(language),
+            lambda facets: facets.languages(),
+        ),
+    ] = None
 
 
 _HINTS = get_type_hints(Filters, include_extras=True)

@@ -12,6 +12,7 @@ from fontsearch.indexing.index_format import export_record
 from fontsearch.indexing.weights import Weights, fitted
 from fontsearch.records import Font
 from fontsearch.search.allowed import Allowed
+from fontsearch.search.browsing import browse
 from fontsearch.search.default import DefaultMethod
 from fontsearch.search.facets import Facets
 from fontsearch.search.filters import NO_FILTERS, Filters
@@ -19,6 +20,7 @@ from fontsearch.search.hits import Hit, Reading, TagUse
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.names import Names
+from fontsearch.search.narrowing import Narrowing, narrowing
 from fontsearch.search.paper import Asked, PaperMethod
 from fontsearch.search.queries import Query, check_length, normalised
 from fontsearch.search.ranking import Ranker
@@ -94,8 +96,18 @@ class Index:
         method: str = "default",
         filters: Filters = NO_FILTERS,
     ) -> list[Hit]:
-        """The best fonts, best first, with ties by id."""
+        """The best fonts, best first, with ties by id. With filters alone, as `browse`."""
         return self._search([_checked(emotion, phrase)], top, method, filters)[0]
+
+    def browse(self, top: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
+        """The fonts that pass, best known first. Scores are their popularity, from 0 to 1."""
+        _check_top(top)
+        return self.facets.filtered(filters, lambda allowed: [browse(self._store, allowed, top)])[0]
+
+    def narrowing(self, filters: Filters) -> Narrowing | None:
+        """The characters of `filters.text` that shut most fonts out, if a few do."""
+        check_length("text", filters.text or "")
+        return narrowing(filters, self.facets.count)
 
     def search_many(
         self,
@@ -198,7 +210,15 @@ class Index:
     def _search(
         self, queries: Sequence[Asked], top: int, method: str, filters: Filters
     ) -> list[list[Hit]]:
-        return self.facets.filtered(filters, partial(self._rank, queries, top, method))
+        blank = [not (emotion or (phrase or "").strip()) for emotion, phrase in queries]
+        if filters == NO_FILTERS or method not in METHODS or not any(blank):
+            return self.facets.filtered(filters, partial(self._rank, queries, top, method))
+        return [
+            self.browse(top, filters)
+            if is_blank
+            else self._search([query], top, method, filters)[0]
+            for query, is_blank in zip(queries, blank, strict=True)
+        ]
 
     def _rank(
         self, queries: Sequence[Asked], top: int, method: str, allowed: Allowed | None

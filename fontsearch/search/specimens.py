@@ -1,5 +1,6 @@
-"""The catalogue's specimen pictures, which stand in for fonts that are not on disk."""
+"""Sample texts, and the catalogue's pictures of them for fonts that are not on disk."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -7,7 +8,10 @@ import msgspec
 
 from fontsearch.packs import Blobs, Pack
 from fontsearch.records import Font, FontFile
+from fontsearch.search.alphabets import alphabet, alphabets
+from fontsearch.search.filters import Filters
 from fontsearch.storage import bundled
+from fontsearch.tags import slug
 
 KIND, FORMAT = "specimen set", 2
 PATH = bundled("specimens.safetensors")
@@ -49,6 +53,44 @@ class Specimen(NamedTuple):
     script: str
     file: FontFile
     """The style that it shows."""
+
+
+class Sample(NamedTuple):
+    script: str | None
+    """None if no script was asked for, and each font may show its own."""
+    text: str
+
+
+def scripts_asked(filters: Filters) -> list[str]:
+    """By the script filter, the language and the text's letters, in that order."""
+    scripts = [slug(filters.script)] if filters.script else []
+    scripts += [alphabet(filters.language).script] if filters.language else []
+    if filters.text:
+        from fontsearch.fontfiles.scripts import script_of
+
+        found = dict.fromkeys(script_of(each) for each in filters.text if each.isalpha())
+        scripts += sorted(found, key=lambda script: script == "latin")
+    return scripts
+
+
+def sample_for(filters: Filters, scripts: Sequence[str] = ()) -> Sample:
+    """What to show of the results: the user's text, or else one in the script that was asked for.
+
+    `scripts` are those that the brief asks for.
+    """
+    script = next(iter([*scripts_asked(filters), *scripts]), None)
+    if filters.text and filters.text.strip():
+        return Sample(script, filters.text)
+    letters = alphabet(filters.language).letters if filters.language else ""
+    if script in (None, "latin") or (script and script.endswith("-ext")):
+        own = "".join(each for each in letters if each.islower() and not each.isascii())
+        return Sample(
+            script, f"{TEXTS[(script or 'latin').removesuffix('-ext')]} {own[:12]}".strip()
+        )
+    if script == "vietnamese":
+        return Sample("latin", f"{TEXT} ăđơưệộ")
+    letters = letters or next((e.letters for e in alphabets() if e.script == script), "")
+    return Sample(script, TEXTS.get(script or "") or "".join(filter(str.isalpha, letters))[-12:])
 
 
 @cache
