@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from fontsearch.fontfiles import licences
 from fontsearch.fontfiles.coverage import from_ranges, is_slice
 from fontsearch.fontfiles.hashed import store_font, stored_path, suffix_of
+from fontsearch.fontfiles.previews import is_preview
 from fontsearch.fontfiles.reading import Face, distance_from_regular
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.records import Font, FontFile
@@ -28,6 +29,23 @@ def keep_faces(font: Font, fetched: Fetched, folder: Path) -> Font:
     for data in contents.values():
         store_font(data, folder)
     return kept
+
+
+def without_previews(font: Font) -> Font:
+    """They stay the catalogue's, and must not be copied in as if they were the real files."""
+    files = [replace(f, path=None, characters=[]) if is_preview(f) else f for f in font.files]
+    return replace(font, files=files)
+
+
+def named_as(seen: Font, fetched: Font) -> Font:
+    """Reading a file for its look renames its style, and the catalogue's names must hold."""
+    listed = {(file.path, file.face): file for file in fetched.files if not file.axes}
+    files = [
+        replace(file, style=was.style, weight=was.weight, italic=was.italic)
+        for file in seen.files
+        for was in [listed.get((file.path, file.face), file) if file.path else file]
+    ]
+    return replace(seen, files=files, unseen=fetched.unseen and not any(f.look for f in files))
 
 
 def record_of(font: Font, fetched: Fetched, folder: Path) -> tuple[Font, dict[Path, bytes]]:

@@ -18,7 +18,6 @@ from msgspec.structs import replace
 
 from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.previews import is_preview
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings, index_arrays
 from fontsearch.indexing.build import check_folder, require_fonts, write_arrays, writing_to
@@ -116,32 +115,17 @@ def download_fonts(
 
 def _keep_downloads(fonts: Sequence[Font], reporter: Reporter) -> list[Font]:
     """Record fonts whose files were just stored in the library, with their looks."""
+    from fontsearch.fontfiles.downloads import named_as, without_previews
+
     with _changing() as files:
         sources = sourcefiles.read_sources(files)
         earlier = [font for each in sources if each.location == DOWNLOADS for font in each.fonts]
         with copies.noting():
-            looked = with_looks(list(map(_without_previews, fonts)), storage.home(), reporter)
-        seen = list(map(_named_as, looked, fonts))
+            looked = with_looks(list(map(without_previews, fonts)), storage.home(), reporter)
+        seen = list(map(named_as, looked, fonts))
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
         _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
     return seen
-
-
-def _without_previews(font: Font) -> Font:
-    """They stay the catalogue's, and must not be copied in as if they were the real files."""
-    files = [replace(f, path=None, characters=[]) if is_preview(f) else f for f in font.files]
-    return replace(font, files=files)
-
-
-def _named_as(seen: Font, fetched: Font) -> Font:
-    """Reading a file for its look renames its style, and the catalogue's names must hold."""
-    listed = {(file.path, file.face): file for file in fetched.files if not file.axes}
-    files = [
-        replace(file, style=was.style, weight=was.weight, italic=was.italic)
-        for file in seen.files
-        for was in [listed.get((file.path, file.face), file) if file.path else file]
-    ]
-    return replace(seen, files=files, unseen=fetched.unseen and not any(f.look for f in files))
 
 
 def remove_source(name: str) -> str:

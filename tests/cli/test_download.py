@@ -20,7 +20,7 @@ from fontsearch.indexing import library
 from fontsearch.records import Font, FontFile
 from fontsearch.storage import bundled
 from tests.support.fonts import edited, make_font, make_zip
-from tests.support.indexes import contents, real_font
+from tests.support.indexes import contents, listed, real_font
 from tests.support.site import Reply, Site
 
 STYLES = {"Regular": 400, "Medium": 500, "Bold": 700, "Bold Italic": 700}
@@ -196,3 +196,16 @@ def test_a_host_that_trickles_is_given_up_at_its_first_file(harbour, tmp_path, m
         with pytest.raises(BlockingIOError):
             server.accept()
     assert len(visits) == 1
+
+
+def test_a_font_that_turns_out_to_lack_a_character_says_so_and_stays(download, host, run):
+    for path in host.replies:
+        host.replies[path] = Reply(body=make_font("Harbour Sans", characters="abc"))
+    done = run("query", "--text", "cab!", "--download", "--json")
+    assert listed(done) == ["Harbour Sans"] and "Harbour Sans: turns out to lack !" in done.err
+
+
+def test_show_and_results_call_a_bundled_font_a_preview(run):
+    assert "cut-down" in run("show", "Anton").out
+    done = run("query", "--on-disk", "--top", 1)
+    assert done.out.endswith("preview\n") and "fontsearch download" in done.err
