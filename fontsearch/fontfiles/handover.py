@@ -1,11 +1,10 @@
 """Hand fonts to a person: desktop files under readable names, in a folder or installed."""
 
-import re
 import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -25,7 +24,6 @@ from fontsearch.textfiles import Warn
 
 _LONGEST_PART = 80
 """In bytes. Two parts and their endings stay under the 255 that file systems allow."""
-_IDENTITY = re.compile(r"^(?:Font|Id|Page): .*$", re.M)
 _WINDOWS_FONTS = r"Software\Microsoft\Windows NT\CurrentVersion\Fonts"
 
 
@@ -144,7 +142,8 @@ def _namesakes(folder: Path, notice: bytes, stems: Iterable[str]) -> set[str]:
     """The stems, in lower case, that another family of the same name was given in `folder`."""
 
     def identity(content: bytes) -> list[str]:
-        return _IDENTITY.findall(content.decode(errors="replace").partition("\n\n")[0])
+        lines = takewhile(bool, content.decode("utf-8-sig", "replace").splitlines())
+        return [line for line in lines if line.startswith(("Font: ", "Id: ", "Page: "))]
 
     ours, starts = identity(notice), tuple(stem.casefold() for stem in stems)
     return {

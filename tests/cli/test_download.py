@@ -209,3 +209,11 @@ def test_show_and_results_call_a_bundled_font_a_preview(run):
     assert "cut-down" in run("show", "Anton").out
     done = run("query", "--on-disk", "--top", 1)
     assert done.out.endswith("preview\n") and "fontsearch download" in done.err
+
+
+def test_a_licence_saved_again_on_windows_is_not_taken_for_a_namesakes(download, tmp_path):
+    download("--out", out := tmp_path / "out", "--style", "bold")
+    licence = out / "HarbourSans-Bold.LICENSE.txt"
+    licence.write_text(licence.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert "--overwrite" in download("--out", out, "--style", "bold").err
+    assert fonts_in(out) == ["HarbourSans-Bold.ttf"]
