@@ -1,13 +1,15 @@
 """The caption endpoints. They store nothing: the page holds the cues and sends them each time."""
 
+import os
 import shutil
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -15,44 +17,40 @@ import msgspec
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response, UploadFile
 
 from fontsearch import captions
-from fontsearch.captions import Cue, Look, look
-from fontsearch.captions.cue import header_of
-from fontsearch.captions.formats import BY_SUFFIX
+from fontsearch.captions.cue import Cue, checked, header_of
+from fontsearch.captions.formats import BY_SUFFIX, INPUT_NAMES, INPUT_SUFFIXES
 from fontsearch.captions.formats.base import Track
-from fontsearch.captions.formats.cue_json import fields, restored, source_of
+from fontsearch.captions.formats.cue_json import fields, source_of
 from fontsearch.captions.formats.losses import losses
-from fontsearch.captions.formats.stacking import stacked
+from fontsearch.captions.house_style import HouseStyle
 from fontsearch.captions.output.writing import typeset
-from fontsearch.captions.typesetting.layout import set_cue
-from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.captions.settings import Settings
+from fontsearch.captions.styling.guidelines import PROBLEMS
+from fontsearch.captions.styling.sensitivity import SENSITIVITIES
+from fontsearch.captions.styling.styles import palette_of
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.search import Index
 from fontsearch.tags import slug
-from fontsearch.web import limits
-from fontsearch.web.faces import attachment, face_of
+from fontsearch.web import caption_edits, limits
+from fontsearch.web.caption_work import Notes, check_size, styled, work_of
+from fontsearch.web.faces import attachment
 from fontsearch.web.live import Current
+from fontsearch.web.recordings import TASKS, Asked
+from fontsearch.web.tasks import Task
 
 router = APIRouter(tags=["Captions"])
 _SAVED = {suffix[1:]: suffix[1:] for suffix, each in BY_SUFFIX.items() if not each.needs_ffmpeg}
 FormatName = StrEnum("FormatName", _SAVED)  # type: ignore[misc]
+_VIDEOS = {suffix[1:]: suffix[1:] for suffix, each in BY_SUFFIX.items() if each.needs_ffmpeg}
+VideoName = StrEnum("VideoName", _VIDEOS)  # type: ignore[misc]
+TaskName = StrEnum("TaskName", list(TASKS))  # type: ignore[misc]
+_SERVE_IT = (
+    "Put these files on a web server, side by side with your page. Browsers show no captions "
+    "from a page that is opened from disk."
+)
 
 
-class Job(msgspec.Struct):
-    cues: list[Cue]
-    frame: tuple[int, int] | None = None
-    fonts: dict[str, list[str]] = {}
-    look: Any = None
-    palette: Any = None
-    source: Any = None
-
-
-class _Notes(captions.Reporter):
-    def __init__(self) -> None:
-        self.notes: list[str] = []
-
-    def note(self, message: str) -> None:
-        self.notes.append(message)
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
 
 
 async def _body(request: Request) -> bytes:
@@ -75,6 +73,9 @@ _JOB_FIELDS = {
     "cues": {"type": "array", "items": {}, "description": "As `read` or `style` gave them."},
     "frame": {"type": "array", "items": {}, "description": "The video's width and height."},
     "fonts": {"type": "object", "description": "Lists of pinned fonts, by emotion."},
+    "sensitivity": {"type": "string", "description": "From never to eager, or 0 to 1."},
+    "text_only": {"type": "boolean", "description": "Forget the voices, and judge by the words."},
+    "house_style": {"type": "string", "description": "The text of a house style to apply."},
     **{key: {"type": "object", "description": "As `read` gave it."} for key in _KEPT},
 }
 _TAKES_JOB = _takes(
@@ -83,13 +84,31 @@ _TAKES_JOB = _takes(
 _TAKES_FILE = _takes("application/octet-stream", {"type": "string", "format": "binary"})
 
 
+@router.get("/captions/options.js", include_in_schema=False)
+def options() -> Response:
+    """What the captions view offers, as a module, so that its controls work as soon as it loads."""
+    formats = [
+        {"format": suffix[1:], "name": each.name, "video": each.needs_ffmpeg}
+        for suffix, each in BY_SUFFIX.items()
+    ]
+    offered = {
+        "formats": formats,
+        "inputs": {"names": INPUT_NAMES, "suffixes": INPUT_SUFFIXES},
+        "sensitivities": SENSITIVITIES,
+        "problems": PROBLEMS,
+        "largest": {"subtitles": limits.LARGEST_BODY, "recording": limits.LARGEST_RECORDING},
+    }
+    module = b"export default %s;" % msgspec.json.encode(offered)
+    return Response(module, media_type="text/javascript")
+
+
 @router.post("/api/captions/read", openapi_extra=_TAKES_FILE)
 def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Response:
     """The `cues` of the subtitle file that is the body, and any `notes` on it. Send its `look`,
     `palette` and `source` back with the cues, to keep its styles, signs and songs."""
-    reporter = _Notes()
+    reporter = Notes()
     cues = captions.parse_cues(body, name, encoding=encoding, reporter=reporter)
-    _check_size(cues, name)
+    check_size(cues, name)
     header = header_of(cues)
     answer: dict[str, object] = {
         "cues": [fields(cue) for cue in cues if cue.is_dialogue],
@@ -97,31 +116,84 @@ def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Res
     }
     kept = zip(_KEPT, (header.look, header.palette, source_of(cues)), strict=True)
     answer |= {key: value for key, value in kept if value}
-    return Response(msgspec.json.encode(answer), media_type="application/json")
+    return _json(answer)
 
 
 @router.post("/api/captions/style", openapi_extra=_TAKES_JOB)
 def style(edition: Current, body: Body) -> Response:
     """Give `cues` their emotions and fonts, keeping any that were set. `drawn` lays each one out,
     in `faces`, at the sizes in `look`."""
-    return _styled(edition.index, _job(body), None)
+    return _json(styled(edition.index, work_of(body), Notes()))
+
+
+def _few(body: bytes, count: int) -> list[Cue]:
+    if len(cues := work_of(body).cues) != count:
+        raise UsageError(f"body: holds {len(cues)} cues; send {count}")
+    return [checked(cue, "cue") for cue in cues]
+
+
+@router.post("/api/captions/split", openapi_extra=_TAKES_JOB)
+def split(
+    body: Body,
+    at: Annotated[int | None, Query(description="The first part's length, less spaces.")] = None,
+) -> Response:
+    """One cue as two `cues`. By default it is split at its line break, or near its middle."""
+    return _json({"cues": [*map(fields, caption_edits.split(_few(body, 1)[0], at))]})
+
+
+@router.post("/api/captions/merge", openapi_extra=_TAKES_JOB)
+def merge(body: Body) -> Response:
+    """Two cues as one, in `cues`."""
+    return _json({"cues": [fields(caption_edits.merge(*_few(body, 2)))]})
+
+
+@router.post("/api/captions/house-style", response_class=Response, openapi_extra=_TAKES_JOB)
+def house_style(edition: Current, body: Body) -> Response:
+    """The look and fonts of styled cues, as the file that `caption --style` takes."""
+    work = work_of(body)
+    used = header_of(work.cues).palette | palette_of(work.cues)
+    settings = Settings(index=edition.index, fonts=work.fonts)
+    palette = settings.palette_for([work.cues], used, embeddable=True)
+    text = HouseStyle(look=replace(work.whole_look, frame=None), palette=palette).text()
+    return attachment(text.encode(), "house-style.json", "application/json")
 
 
 @router.post(limits.RECORDING_PATH)
-def listen(edition: Current, job: UploadFile, recording: UploadFile) -> Response:
-    """Like `style`, whose body is `job` here, judging emotion by the voices in `recording` too."""
+def listen(
+    edition: Current,
+    job: UploadFile,
+    recording: UploadFile,
+    task: Annotated[TaskName | None, Query(description="Do this, and stream its progress.")] = None,
+    format: Annotated[VideoName, Query(description="What `render` writes.")] = VideoName["mp4"],
+) -> Response:
+    """Like `style`, whose body is `job` here, judging emotion by the voices in `recording` too.
+    With a `task`, the answer is lines of JSON that end in a `result` or an `error`."""
     if (job.size or 0) > limits.LARGEST_BODY:
         raise HTTPException(413, "job: is over the limit for a subtitle file; split it")
-    asked = _job(job.file.read())
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "recording"
+    work, name = work_of(job.file.read()), recording.filename or "recording"
+    folder, handed_on = Path(mkdtemp(prefix="fontsearch-")), False
+    path = folder / "recording"
+
+    def reword(message: str) -> str:
+        return message.replace(str(path), name).replace(f"{folder}{os.sep}", "")
+
+    try:
         with path.open("wb") as copy:
             shutil.copyfileobj(recording.file, copy)
-        try:
-            return _styled(edition.index, asked, path)
-        except FontsearchError as error:
-            name = recording.filename or path.name
-            raise HTTPException(422, str(error).replace(str(path), name)) from error
+        if task is None:
+            return _json(styled(edition.index, work, Notes(), path))
+        asked = Asked(edition.index, work, path, folder / f"{_stem(name)}.{format}")
+        handed_on = True
+        return Task(partial(TASKS[task], asked), folder, reword)
+    except FontsearchError as error:
+        raise HTTPException(422, reword(str(error))) from error
+    finally:
+        if not handed_on:
+            shutil.rmtree(folder)
+
+
+def _stem(name: str) -> str:
+    return f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
 
 
 @router.post("/api/captions/save", response_class=Response, openapi_extra=_TAKES_JOB)
@@ -133,11 +205,12 @@ def save(
 ) -> Response:
     """Styled cues as a file. One with companions, such as WebVTT, comes in a zip. Any notes are
     in the header `Fontsearch-Notes`, percent-encoded."""
-    job, reporter = _job(body), _Notes()
-    stem = f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
+    job, reporter, stem = work_of(body), Notes(), _stem(name)
     path, chosen = Path(f"{stem}.{format}"), BY_SUFFIX[f".{format}"]
-    track = Track(path, Look(frame=job.frame), None, reporter, job.cues)
+    track = Track(path, job.whole_look, None, reporter, job.cues)
     if len(files := dict(chosen.files(typeset(track, chosen, edition.index)))) > 1:
+        reporter.note(_SERVE_IT)
+        files[Path("README.txt")] = f"{_SERVE_IT}\n".encode()
         response = attachment(_zipped(files), f"{stem}.zip", "application/zip")
     else:
         response = attachment(files[path], path.name, "application/octet-stream")
@@ -152,64 +225,3 @@ def _zipped(files: Mapping[Path, bytes]) -> bytes:
         for path, data in files.items():
             archive.writestr(path.as_posix(), data)
     return packed.getvalue()
-
-
-def _job(body: bytes) -> Job:
-    try:
-        job = msgspec.json.decode(body, type=Job)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UsageError(f'body: is broken ({error}); send JSON like {{"cues": [...]}}') from error
-    job.cues = restored(job.cues, "body", job.look, job.palette, job.source)
-    _check_size(job.cues, "body")
-    return job
-
-
-def _check_size(cues: Sequence[Cue], name: str) -> None:
-    characters = sum(len(line) for cue in cues for line in cue.lines)
-    if len(cues) > limits.MOST_CUES or characters > limits.MOST_CUE_CHARACTERS:
-        raise HTTPException(
-            413,
-            f"{name}: is over the limit of {limits.MOST_CUES:,} cues and "
-            f"{limits.MOST_CUE_CHARACTERS:,} characters; use `fontsearch caption`",
-        )
-
-
-def _styled(index: Index, job: Job, audio: Path | None) -> Response:
-    reporter, frame = _Notes(), Look(frame=job.frame).for_cues(job.cues)
-    cues = captions.style_cues(
-        job.cues, audio=audio, index=index, look=frame, fonts=job.fonts, reporter=reporter
-    )
-    cues = [cue for cue in cues if cue.is_dialogue]
-    answer = {"cues": [*map(fields, cues)], "notes": reporter.notes, **_drawing(cues, index, frame)}
-    return Response(msgspec.json.encode(answer), media_type="application/json")
-
-
-def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object]:
-    """The layout that the writers use, so that the page shows what a player will."""
-    pool = FontPool(index, embeddable=True)
-    numbers: dict[Typeface, int] = {}
-
-    def number(face: Typeface) -> int:
-        return numbers.setdefault(face, len(numbers))
-
-    laid_out = [set_cue(cue, pool.of(cue), pool, frame) for cue in cues]
-    drawn = [
-        {
-            "face": number(each.face),
-            "zoom": each.zoom,
-            "top": spot.top,
-            "lines": [
-                [{"text": run.text, "styles": run.styles, "face": number(run.face)} for run in line]
-                for line in each.lines
-            ],
-        }
-        for each, spot in zip(laid_out, stacked(laid_out, frame), strict=True)
-    ]
-    faces = [
-        face_of(face.font, face.file).model_dump()
-        | {"id": face.font.id, "name": face.font.name, "license": face.font.license}
-        | {"commercial": face.font.commercial, "scale": face.scale, "growth": face.growth}
-        for face in numbers
-    ]
-    sizes = {"frame": frame.dimensions, "size": frame.pixels, "outline": look.OUTLINE}
-    return {"drawn": drawn, "faces": faces, "look": sizes | {"line": look.LINE}}

@@ -1,184 +1,131 @@
-// The captions view. It holds the cues, and has the server style them again after each edit.
+// The captions view: it shows the state in work.js, and ties the page's controls to it.
 
-import { call, post } from "./api.js";
+import { call } from "./api.js";
+import { showCommands, startCommands } from "./commands.js";
 import { markCues, showCues } from "./cues.js";
-import { button, byId, el } from "./dom.js";
-import { pickFont } from "./picker.js";
-import { Stage, roleOf } from "./stage.js";
+import { byId } from "./dom.js";
+import { showSelected } from "./editing.js";
+import { showFound } from "./finding.js";
+import { isSafe } from "./kept.js";
+import { showLook } from "./look.js";
+import { attempting } from "./notices.js";
+import { close, openFiles, restore } from "./opening.js";
+import { options } from "./options.js";
+import { save, saveHouseStyle } from "./saving.js";
+import { Stage } from "./stage.js";
+import { isBusy } from "./tasks.js";
+import { listen, transcribe } from "./voices.js";
+import { apply, changes, select, selectedCue, setVideo, state } from "./work.js";
 
-const MEGABYTE = 1024 * 1024;
-const LARGEST_SUBTITLES = 8 * MEGABYTE;
-const LARGEST_RECORDING = 1024 * MEGABYTE;
-const RECORDING = /\.(mkv|mp4|m4[av]|mov|webm|avi|og[agv]|opus|mp3|wav|flac|aac)$/i;
+let following = false; // The selection is moving with the time, so the time must not move with it.
 
-const stage = new Stage(markCues, (time) => {
-  const next = work.cues.findIndex((cue) => cue.end > time);
-  byId("cues").children[next]?.scrollIntoView({ block: "nearest" });
-});
-let work = null; // The file's name, its styled cues and the fonts that are pinned to emotions.
-let unsaved = false;
-let queue = Promise.resolve();
-
-const jobOf = ({ cues, fonts, kept }) =>
-  JSON.stringify({ ...kept, cues, fonts, frame: stage.frame });
-
-function notify(message, isProblem = false) {
-  byId("notice").classList.toggle("problem", isProblem);
-  byId("notice").textContent = message;
-}
-
-function report(message, isProblem) {
-  notify(message, isProblem);
-  if (message) byId("notice").append(button("link", "Dismiss", () => notify("")));
-}
-
-/** Tasks run in turn, so that an edit is made to the cues as the one before left them. */
-function attempt(doing, task) {
-  queue = queue.then(async () => {
-    const slow = setTimeout(() => notify(doing), 300);
-    try {
-      report((await task())?.join(" ") ?? "", false);
-    } catch (error) {
-      report(error.message, true);
-    } finally {
-      clearTimeout(slow);
+const stage = new Stage(
+  (positions) => {
+    markCues("aria-current", positions);
+    const isEditing = byId("cue-fields").contains(document.activeElement);
+    if (stage.playing && !isEditing && positions.length && !positions.includes(state.selected)) {
+      follow(positions[0]);
     }
-  });
+  },
+  (time) => follow(state.work.cues.findLastIndex((cue) => cue.start <= time)),
+);
+
+function follow(at) {
+  following = true;
+  select(at);
+  following = false;
 }
 
-function show(next, styled) {
-  work = { ...next, cues: styled.cues };
-  byId("welcome").hidden = true;
-  byId("studio").hidden = false;
-  byId("listen").hidden = !stage.recording;
-  byId("file-name").textContent = work.name;
-  showCues(styled, handlers);
-  stage.show(styled);
-  return styled.notes;
-}
-
-const restyle = async (next) => show(next, await post("/api/captions/style", {}, jobOf(next)));
-
-function seek(at) {
-  const { start, end } = work.cues[at];
+function seekSelected() {
+  const { start = 0, end = 0 } = selectedCue() ?? {};
   stage.seek(start + Math.min(0.2, (end - start) / 2));
 }
 
-/** `change` alters a copy of the work, which is kept only if the server accepts it. */
-function edit(at, change) {
-  attempt("Setting the cues…", async () => {
-    const next = structuredClone(work);
-    change(next);
-    try {
-      const notes = await restyle(next);
-      unsaved = true;
-      seek(at);
-      return notes;
-    } finally {
-      byId(`emotion-${at}`).value = roleOf(work.cues[at]);
-    }
-  });
+function showSelection() {
+  markCues("data-selected", [state.selected]);
+  showSelected();
+  showCommands();
 }
 
-const handlers = {
-  seek,
-  emotion: (at, name) => edit(at, ({ cues }) => (cues[at].emotion = { [name]: 1 })),
-  font(at) {
-    const cue = work.cues[at];
-    pickFont(`A font for cue ${at + 1}`, roleOf(cue), cue.lines.join(" "), (font) =>
-      edit(at, ({ cues }) => {
-        cues[at].font = font?.name ?? null;
-        if (!font) return;
-        // Saying so pins it even when it is the font that the cue has already.
-        cues[at].origin.typed = [...new Set([...(cues[at].origin.typed ?? []), "font"])];
-        cues[at].origin.face = [font.id, font.face.style];
-      }),
-    );
-  },
-  role(role, members) {
-    const [first] = members;
-    pickFont(`A font for ${role} cues`, role, work.cues[first].lines.join(" "), (font) =>
-      edit(first, ({ cues, fonts }) => {
-        const others = (fonts[role] ?? []).filter((id) => id !== cues[first].origin.face[0]);
-        fonts[role] = font ? [font.id, ...others] : others;
-        if (!font) for (const at of members) cues[at].font = null;
-      }),
-    );
-  },
-};
-
-function refuseOver(limit, file, remedy) {
-  if (file.size <= limit) return;
-  const megabytes = (limit / MEGABYTE).toLocaleString("en");
-  throw new Error(`${file.name}: is over the limit of ${megabytes} MB; ${remedy}`);
+function showVideo() {
+  const { name = "", file, plays, unseen } = state.video ?? {};
+  stage.load(file && plays ? file : null);
+  byId("video-name").textContent = name;
+  byId("remove-video").hidden = !name;
+  byId("listen").hidden = byId("transcribe").hidden = !file;
+  byId("text-only").hidden = !state.work.cues.some((cue) => cue.origin?.recording);
+  const lack = unseen ? "show the picture of" : "play";
+  const cannot = `This browser cannot ${lack} ${name}, but its captions can be made and saved.`;
+  const missing = name && `Add ${name} again to see it.`;
+  byId("unseen").textContent = !file ? missing : unseen || !plays ? cannot : "";
 }
 
-function open(files) {
-  const isRecording = (file) => /^(video|audio)\//.test(file.type) || RECORDING.test(file.name);
-  const [recording, subtitles] = [files.find(isRecording), files.find((f) => !isRecording(f))];
-  if (!files.length) return;
-  if (subtitles && unsaved && !confirm(`Discard your changes to ${work.name}?`)) return;
-  attempt("Reading the cues and judging their emotions…", async () => {
-    const notes = [];
-    if (recording && !(await stage.load(recording))) {
-      notes.push(
-        `This browser cannot play ${recording.name}; convert it to MP4 or WebM to see it.`,
-      );
-    }
-    if (!subtitles) {
-      return [...notes, ...(work ? await restyle(work) : ["Now add the subtitle file."])];
-    }
-    const { name } = subtitles;
-    refuseOver(LARGEST_SUBTITLES, subtitles, "use “fontsearch caption”");
-    const read = await post("/api/captions/read", { name }, subtitles);
-    if (!read.cues.length) throw new Error(`${name}: holds no cues; choose another file`);
-    const kept = { look: read.look, palette: read.palette, source: read.source };
-    notes.push(...read.notes, ...(await restyle({ name, cues: read.cues, fonts: {}, kept })));
-    unsaved = false;
-    seek(0);
-    return notes;
-  });
-}
+changes.addEventListener("work", () => {
+  const { work, summary } = state;
+  const isNew = history.state?.work !== (work?.id ?? null);
+  if (isNew) history.replaceState({ work: work?.id ?? null }, "");
+  byId("welcome").hidden = Boolean(work);
+  byId("studio").hidden = !work;
+  if (!work) {
+    stage.play(false);
+    return stage.load(null);
+  }
+  byId("file-name").textContent = work.name;
+  byId("summary").textContent = summary.join(" ");
+  showCues();
+  showSelection();
+  showVideo();
+  showLook();
+  showFound();
+  stage.show();
+  if (isNew) seekSelected();
+});
 
-async function listen() {
-  refuseOver(LARGEST_RECORDING, stage.recording, "use “fontsearch caption --audio”");
-  const form = new FormData();
-  form.append("job", new Blob([jobOf(work)]));
-  form.append("recording", stage.recording);
-  const notes = show(work, await post("/api/captions/listen", {}, form));
-  unsaved = true;
-  return ["Emotions now follow the voices too, except where you set them.", ...notes];
-}
+changes.addEventListener("selection", () => {
+  showSelection();
+  byId("cues").children[state.selected]?.scrollIntoView({ block: "nearest" });
+  if (!following) seekSelected();
+});
 
-async function save(format) {
-  const options = { method: "POST", body: jobOf(work) };
-  const response = await call("/api/captions/save", { format, name: work.name }, options);
-  const name = response.headers.get("Content-Disposition").split("''")[1];
-  const href = URL.createObjectURL(await response.blob());
-  el("a", { href, download: decodeURIComponent(name) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  unsaved = false;
-  return [decodeURIComponent(response.headers.get("Fontsearch-Notes"))];
-}
-
-byId("choose").onclick = byId("another").onclick = () => byId("files").click();
+const { inputs, formats } = options;
+byId("inputs").textContent = `Subtitles may be ${inputs.names}.`;
+byId("files").accept = [...inputs.suffixes, ".mkv", "video/*", "audio/*"].join();
 byId("files").onchange = ({ target }) => {
-  open([...target.files]);
+  openFiles([...target.files]);
   target.value = "";
 };
-byId("example").onclick = () =>
-  attempt("Reading the example…", async () => {
-    open([new File([await (await call("/static/example.srt")).blob()], "example.srt")]);
-  });
-byId("listen").onclick = () => attempt("Listening to the voices…", listen);
-for (const each of document.querySelectorAll("[data-save]")) {
-  each.onclick = () => attempt("Writing the file…", () => save(each.dataset.save));
-}
+for (const id of ["choose", "another", "load-style"])
+  byId(id).onclick = () => byId("files").click();
+byId("example").onclick = attempting(async () =>
+  openFiles([new File([await (await call("/static/example.srt")).blob()], "example.srt")]),
+);
 for (const kind of ["dragover", "dragleave", "drop"]) {
   addEventListener(kind, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", kind === "dragover");
-    if (kind === "drop") open([...event.dataTransfer.files]);
+    if (kind === "drop") openFiles([...event.dataTransfer.files]);
   });
 }
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+byId("close").onclick = close;
+byId("remove-video").onclick = () => setVideo(null);
+byId("listen").onclick = attempting(listen);
+byId("text-only").onclick = attempting(() => apply({ text_only: true }));
+byId("transcribe").onclick = attempting(transcribe);
+
+for (const each of document.querySelectorAll("[data-save]")) {
+  each.onclick = attempting(() => save(each.dataset.save));
+}
+byId("save-as").append(...formats.map(({ name, format }) => new Option(name, format)));
+byId("save-as").onchange = attempting(({ target }) => {
+  const format = target.value;
+  target.value = "";
+  return save(format);
+});
+byId("save-style").onclick = attempting(saveHouseStyle);
+addEventListener("beforeunload", (event) => {
+  if (isBusy() || (state.work?.touched && !isSafe())) event.preventDefault();
+});
+
+startCommands(stage);
+restore();

@@ -1,35 +1,72 @@
 // Choose a font for some words, from those that a subtitle file may carry.
 
-import { get } from "./api.js";
+import { get, post } from "./api.js";
 import { button, byId, closeOnBackdrop, coalesced, el } from "./dom.js";
-import { MOST_RESULTS } from "./query.js";
 import { licenceOf, specimen } from "./type.js";
+
+const [MOST_ON_DISK, MOST_TO_DOWNLOAD] = [200, 24];
 
 const dialog = byId("picker");
 let asking;
 
-const refresh = coalesced(async () => {
+const isOnDisk = (font) => Boolean(font.face.file_name);
+
+/** A font's details as a result, in its plainest style. */
+function asResult(font) {
+  const oddness = (face) =>
+    1000 * (2 * !face.file_name + face.italic) + Math.abs(face.weight - 420);
+  return { ...font, face: font.faces.toSorted((a, b) => oddness(a) - oddness(b))[0] };
+}
+
+async function found(words) {
   const { emotion, text } = asking;
-  const words = byId("picker-words").value.trim();
   const letters = text.replace(/[^\p{L}\p{N}]/gu, "");
-  const usable = { on_disk: true, embeddable: true, faces: true, top: MOST_RESULTS };
+  const asked = { emotion: `${emotion}=1`, phrase: words, text: letters, sample: text };
+  const search = async (more) =>
+    (await get("/api/search", { ...asked, embeddable: true, faces: true, ...more })).results;
+  const byName = () => get("/api/font", { font: words, sample: text }).then(asResult, () => []);
+  const lists = await Promise.all([
+    words ? byName() : [],
+    words ? search({ top: MOST_TO_DOWNLOAD }) : [],
+    search({ on_disk: true, top: MOST_ON_DISK }),
+    words ? [] : search({ top: MOST_TO_DOWNLOAD }),
+  ]);
+  const usable = lists.flat().filter((font) => isOnDisk(font) || font.face.downloadable);
+  const named = (font) => font.name.toLowerCase().includes(words.toLowerCase());
+  const distinct = [...Map.groupBy(usable, (font) => font.id).values()].map(([first]) => first);
+  return distinct.sort((a, b) => named(b) - named(a));
+}
+
+const refresh = coalesced(async () => {
   try {
-    const asked = { emotion: `${emotion}=1`, phrase: words, text: letters, ...usable };
-    const { results } = await get("/api/search", asked);
-    const named = (font) => font.name.toLowerCase().includes(words.toLowerCase());
-    const ordered = results.sort((a, b) => named(b) - named(a));
-    byId("choices").replaceChildren(...ordered.map((font) => choice(font, text)));
-    byId("picker-notice").textContent = results.length ? "" : "No font on disk draws these words.";
+    const fonts = await found(byId("picker-words").value.trim());
+    byId("choices").replaceChildren(...fonts.map(choice));
+    byId("picker-notice").textContent = fonts.length ? "" : "No font draws these words.";
   } catch (error) {
     byId("picker-notice").textContent = error.message;
   }
 });
 
-function choice(font, text) {
-  const style = font.face.style === "Regular" ? "" : ` ${font.face.style}`;
-  const about = [el("span", {}, font.name + style), el("span", {}, licenceOf(font))];
-  const contents = [el("span.heading", {}, about), specimen(font.face, text, font.name)];
-  return button("choice", contents, () => pick(font), { "aria-label": font.name + style });
+function choice(font) {
+  const name = font.name + (font.face.style === "Regular" ? "" : ` ${font.face.style}`);
+  const terms = licenceOf(font) + (isOnDisk(font) ? "" : " · Download");
+  const about = [el("span", {}, name), el("span", {}, terms)];
+  const contents = [el("span.heading", {}, about), specimen(font.face, asking.text, font.name)];
+  return isOnDisk(font)
+    ? button("choice", contents, () => pick(font), { "aria-label": name })
+    : button("choice", contents, () => download(font), { "aria-label": `Download: ${name}` });
+}
+
+async function download(font) {
+  const asked = asking;
+  byId("picker-notice").textContent = `Downloading ${font.name}…`;
+  try {
+    const arrived = await post("/api/download", { font: font.id });
+    const face = arrived.faces.find((each) => each.file_name && each.style === font.face.style);
+    if (dialog.open && asking === asked) pick(face ? { ...arrived, face } : asResult(arrived));
+  } catch (error) {
+    byId("picker-notice").textContent = error.message;
+  }
 }
 
 function pick(font) {
@@ -42,6 +79,7 @@ export function pickFont(title, emotion, text, picked) {
   asking = { emotion, text, picked };
   byId("picker-title").textContent = title;
   byId("picker-words").value = "";
+  byId("picker-notice").textContent = "";
   byId("choices").replaceChildren();
   dialog.showModal();
   refresh();

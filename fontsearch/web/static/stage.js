@@ -2,36 +2,51 @@
 
 import { byId, el, hueOf } from "./dom.js";
 import { setIn } from "./type.js";
+import { drawingOf, roleOf, state } from "./work.js";
 
 const TIMELINE_STEPS = 400;
 const RING = 16;
+// How far a player's bold thickens a letter, in ems. A browser's own would promise more.
+const BOLD = 0.008;
 
-export const roleOf = (cue) =>
-  cue.origin.role ?? Object.entries(cue.emotion).sort(([, a], [, b]) => b - a)[0][0];
-
-export function clock(seconds) {
+/** With `decimals`, the time is exact. */
+export function clock(time, decimals = 0) {
+  const seconds = decimals ? Number(time.toFixed(decimals)) : Math.floor(time);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const two = (number) => String(number).padStart(2, "0");
-  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(Math.floor(seconds) % 60)}`;
+  const two = (text) => String(text).replace(/^\d\b/, "0$&");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two((seconds % 60).toFixed(decimals))}`;
 }
 
 /** Text in a face, at the size and weight that the saved file gives it. */
-export function run(text, face, styles = "") {
-  const node = setIn(el("span.run", {}, text), face);
-  node.classList.add(...styles);
+export function run({ text, face, styles = "" }) {
+  const node = el("span.run", {}, text);
+  if (!face) return node;
+  setIn(node, face).classList.add(...styles);
   node.style.fontSize = `${face.scale}em`;
-  node.style.webkitTextStrokeWidth = `${(2 * face.growth) / face.scale}em`;
+  const growth = face.growth + BOLD * styles.includes("b");
+  node.style.webkitTextStrokeWidth = `${(2 * growth) / face.scale}em`;
   return node;
 }
 
-export const linesOf = (drawn, faces) =>
-  drawn.lines.map((line) =>
-    el(
-      "div",
-      { dir: "auto" },
-      line.map(({ text, face, styles }) => run(text, faces[face], styles)),
-    ),
-  );
+/** `draw` makes the node for each run. */
+export function linesOf(cue, draw = run) {
+  const { face, lines = cue.lines.map((text) => [{ text, face }]) } = drawingOf(cue);
+  return lines.map((line) => el("div", { dir: "auto" }, line.map(draw)));
+}
+
+/** Whether this browser `plays` a file, and its `frame` if it can show a picture. */
+export async function examine(file) {
+  const video = el("video", { muted: true, preload: "auto", src: URL.createObjectURL(file) });
+  const plays = await new Promise((settle) => {
+    video.onloadeddata = () => settle(true);
+    video.onerror = () => settle(false);
+    // A phone loads no picture until it is played.
+    video.onsuspend = () => setTimeout(() => settle(video.readyState > 0), 3000);
+  });
+  const frame = plays && video.videoWidth ? [video.videoWidth, video.videoHeight] : null;
+  URL.revokeObjectURL(video.src);
+  return { plays, frame };
+}
 
 export class Stage {
   #video = byId("video");
@@ -39,49 +54,49 @@ export class Stage {
   #playing = false;
   #frameRequest = 0;
   #showing = null;
-  #styled = null;
+  #file = null;
   #end = 0;
 
   /** `showing` hears the positions of the cues on screen, and `scrubbed` a time that was chosen. */
   constructor(showing, scrubbed) {
     this.showing = showing;
-    this.recording = null;
+    this.#video.ondurationchange = () => state.work && this.show();
     byId("play").onclick = byId("stage").onclick = () => this.play(!this.#playing);
     byId("scrub").oninput = ({ target }) => this.seek(Number(target.value));
     byId("scrub").onchange = () => scrubbed(this.#time);
   }
 
-  /** The video's width and height, if there is a picture. */
-  get frame() {
-    const { videoWidth, videoHeight } = this.#video;
-    return videoWidth ? [videoWidth, videoHeight] : null;
+  get time() {
+    return this.#time;
+  }
+
+  get playing() {
+    return this.#playing;
   }
 
   get #plays() {
     return this.#video.readyState > 0;
   }
 
-  /** Whether the browser can play the file. It is read in place, and not uploaded. */
-  async load(file) {
+  /** The file is read in place, and not uploaded. */
+  load(file) {
+    if (file === this.#file) return;
+    this.#file = file;
     this.play(false);
     URL.revokeObjectURL(this.#video.src);
-    this.recording = file;
-    const playable = await new Promise((settle) => {
-      this.#video.onloadedmetadata = () => settle(true);
-      this.#video.onerror = () => settle(false);
-      this.#video.src = URL.createObjectURL(file);
-    });
-    this.seek(this.#time);
-    return playable;
+    if (file) this.#video.src = URL.createObjectURL(file);
+    else this.#video.removeAttribute("src");
+    this.#video.load();
+    this.#video.currentTime = this.#time;
   }
 
-  show(styled) {
-    this.#styled = styled;
-    const { cues, look } = styled;
+  show() {
+    const { cues } = state.work;
+    const [width, height] = state.layout?.frame ?? state.video?.frame ?? [16, 9];
     const recorded = Number.isFinite(this.#video.duration) ? this.#video.duration : 0;
     this.#end = Math.max(recorded, ...cues.map((cue) => cue.end));
     this.#showing = null;
-    byId("stage").style.setProperty("--shape", look.frame[0] / look.frame[1]);
+    byId("stage").style.setProperty("--shape", width / height);
     byId("scrub").max = this.#end;
     byId("scrub").style.setProperty("--cues", timeline(cues, this.#end));
     this.#draw();
@@ -113,37 +128,53 @@ export class Stage {
   }
 
   #draw() {
-    if (!this.#styled) return;
+    if (!state.work) return;
     const time = this.#time;
     byId("scrub").value = time;
     byId("scrub").ariaValueText = clock(time);
     byId("clock").textContent = `${clock(time)} / ${clock(this.#end)}`;
-    const { cues } = this.#styled;
+    const { cues } = state.work;
     const now = [...cues.keys()].filter((at) => cues[at].start <= time && time < cues[at].end);
-    if (String(now) === this.#showing) return;
-    this.#showing = String(now);
-    byId("overlay").replaceChildren(...now.map((at) => this.#caption(at)));
+    const spoken = now.map((at) => drawingOf(cues[at]).onsets?.findLastIndex((t) => t <= time));
+    if (String([now, spoken]) === this.#showing) return;
+    this.#showing = String([now, spoken]);
+    const captions = state.layout ? now.map((at, n) => caption(cues[at], spoken[n])) : [];
+    byId("overlay").replaceChildren(...captions);
     this.showing(now);
   }
+}
 
-  #caption(at) {
-    const { drawn, faces, look } = this.#styled;
-    const share = (pixels) => `${((100 * pixels) / look.frame[1]).toFixed(3)}cqh`;
-    const size = look.size * drawn[at].zoom;
-    // A ring of shadows, since the text's own stroke is what thickens a hairline font.
-    const ring = Array.from({ length: RING }, (_, step) => {
-      const [angle, reach] = [(2 * Math.PI * step) / RING, look.outline * size];
-      return `${share(reach * Math.cos(angle))} ${share(reach * Math.sin(angle))} black`;
-    });
-    const caption = el("div.caption", {}, linesOf(drawn[at], faces));
-    Object.assign(caption.style, {
-      top: share(drawn[at].top),
-      fontSize: share(size),
-      lineHeight: look.line,
-      textShadow: ring.join(),
-    });
-    return caption;
-  }
+/** `spoken` is the number of the word to light. */
+function caption(cue, spoken) {
+  const { frame, size: usual, line, outline, colour, edge, box } = state.layout;
+  const { zoom = 1, x = frame[0] / 2, column = 1, top } = drawingOf(cue);
+  const share = (pixels) => `${((100 * pixels) / frame[1]).toFixed(3)}cqh`;
+  const size = usual * zoom;
+  // A ring of shadows, since the text's own stroke is what thickens a hairline font.
+  const ring = Array.from({ length: RING }, (_, step) => {
+    const [angle, reach] = [(2 * Math.PI * step) / RING, outline * size];
+    return `${share(reach * Math.cos(angle))} ${share(reach * Math.sin(angle))} ${edge}`;
+  });
+  const coloured = (each) => {
+    const node = run(each);
+    node.style.color = (each.word === spoken && each.lit) || each.colour || "";
+    return node;
+  };
+  const node = el("div.caption", {}, linesOf(cue, coloured));
+  const [above, beside] = box ? [box.padding, box.sides].map((n) => (n + outline) * size) : [0, 0];
+  Object.assign(node.style, {
+    top: share((top ?? 0.94 * frame[1] - cue.lines.length * line * size) - above),
+    left: share(x + beside * (column - 1)),
+    translate: `${-50 * column}%`,
+    textAlign: ["left", "center", "right"][column],
+    padding: `${share(above)} ${share(beside)}`,
+    background: box ? `color-mix(in srgb, ${edge} ${100 * box.opacity}%, transparent)` : "",
+    color: colour,
+    fontSize: share(size),
+    lineHeight: line,
+    textShadow: ring.join(),
+  });
+  return node;
 }
 
 /** A gradient that shows each stretch of time in its emotion's colour. */
