@@ -3,9 +3,10 @@
 import codecs
 import io
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from threading import Event, Thread
 from typing import Annotated, cast
 
 import msgspec
@@ -20,6 +21,9 @@ commands = typer.Typer()
 
 _FILE_LIMIT = 32 * MEGABYTE
 _PIECE = 4096
+_TICK = 0.1
+# Text comes down a pipe in bursts, so a gap there overstates the speaker's silence.
+_SILENT_SHARE = 0.5
 
 
 class _Heard(msgspec.Struct):
@@ -55,7 +59,7 @@ def wrap(
     breaker = LineBreaker(lang, width, whole=whole)
     file = None if file == Path("-") else file
     name = str(file or "standard input")
-    pieces = _pieces(file, name, encoding)
+    pieces = _pieces(file, name, encoding, lambda gap: _show(breaker.wait(gap * _SILENT_SHARE)))
     try:
         for heard in _events(pieces, name) if jsonl else map(_Heard, pieces):
             _show(
@@ -78,7 +82,9 @@ def _show(lines: list[str]) -> None:
         sys.stdout.buffer.flush()
 
 
-def _pieces(file: Path | None, name: str, encoding: str | None) -> Iterator[str]:
+def _pieces(
+    file: Path | None, name: str, encoding: str | None, waiting: Callable[[float], None]
+) -> Iterator[str]:
     """A saved file's encoding is detected. A pipe cannot wait for that, so UTF-8 is assumed."""
     if file and not (file.is_fifo() or file.is_char_device()):
         text = read_text(file, _FILE_LIMIT, encoding, note)
@@ -87,7 +93,7 @@ def _pieces(file: Path | None, name: str, encoding: str | None) -> Iterator[str]
     decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
     with file.open("rb") if file else nullcontext(sys.stdin.buffer) as stream:
         try:
-            while data := cast(io.BufferedReader, stream).read1(_PIECE):
+            while data := _read(cast(io.BufferedReader, stream), waiting):
                 if "\0" in (text := decoder.decode(data)):
                     raise UnicodeError
                 yield text.removeprefix("\ufeff")
@@ -96,6 +102,25 @@ def _pieces(file: Path | None, name: str, encoding: str | None) -> Iterator[str]
             raise FontsearchError(
                 f"{name}: is not {encoding or 'UTF-8'} text; name its encoding with --encoding"
             ) from error
+
+
+def _read(stream: io.BufferedReader, waiting: Callable[[float], None]) -> bytes:
+    """The next bytes. Until they come, another thread tells `waiting` for how long none have."""
+    arrived = Event()
+
+    def count() -> None:
+        ticks = 0
+        # A reader that has gone is found by the next line that is shown.
+        with suppress(OSError):
+            while not arrived.wait(_TICK):
+                waiting((ticks := ticks + 1) * _TICK)
+
+    (counter := Thread(target=count, daemon=True)).start()
+    try:
+        return stream.read1(_PIECE)
+    finally:
+        arrived.set()
+        counter.join()
 
 
 def _events(pieces: Iterator[str], name: str) -> Iterator[_Heard]:

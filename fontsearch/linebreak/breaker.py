@@ -6,13 +6,17 @@ from numbers import Real
 
 from fontsearch.errors import UsageError
 from fontsearch.languages import detect_language, evidence, language
-from fontsearch.languages.units import FLUENT, Delivery, Splitter
+from fontsearch.languages.units import FLUENT, TITLE, Delivery, Splitter
 from fontsearch.linebreak.lines import FirstFit
 
 _LINE_ENDS = re.compile(r"(\r\n|[\r\n\x85\u2028\u2029])")
 _BATCH = 1000  # Characters handled at once, which bounds the working memory.
 _OPENING = 100  # The most characters that wait for the language to become clear.
 _CLEAR_LEAD = 2
+# The seconds of silence that release the last line, after a full stop and after anything else.
+_SILENCE_AFTER_STOP, _SILENCE = 0.6, 1.5
+_STOP = re.compile(r"""[.!?。！？][\s"'”’»)\]）」』]*$""")
+_TAIL = 16
 
 
 class LineBreaker:
@@ -35,6 +39,7 @@ class LineBreaker:
         self._pause = 0.0
         self._line_is_blank = True
         self._after_return = False
+        self._tail = ""
 
     def feed(
         self, text: str, *, pause: float = 0.0, filler: bool = False, false_start: bool = False
@@ -49,7 +54,8 @@ class LineBreaker:
         # Recognisers' word times overlap, so a negative pause is no pause.
         self._pause += pause if pause and pause > 0 else 0.0
         if not text:
-            return []
+            return self.wait(self._pause)
+        self._tail = (self._tail + text[-_TAIL:])[-_TAIL:]
         rest = text.removeprefix("\n") if self._after_return else text
         self._after_return = text.endswith("\r")
         lines = []
@@ -66,6 +72,18 @@ class LineBreaker:
                     self._pause, self._line_is_blank = 0.0, False
                 lines += self._take(batch, delivery)
         return lines
+
+    def wait(self, seconds: float) -> list[str]:
+        """Say how long it has been silent since the last piece, and get the lines that this frees.
+
+        A long enough silence ends the paragraph, since no word may come to decide the last break.
+        """
+        stopped = _STOP.search(self._tail) and not TITLE.search(self._tail.rstrip())
+        return (
+            self._end_paragraph()
+            if seconds >= (_SILENCE_AFTER_STOP if stopped else _SILENCE)
+            else []
+        )
 
     def flush(self) -> list[str]:
         """End the paragraph, and return its last lines. The breaker can then be fed again."""
