@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from fontsearch.cli import caption, crawl, download, indexing, search, serve, wrap
+from fontsearch.cli import caption, crawl, download, indexing, live, search, serve, wrap
 from fontsearch.cli.console import note
 from fontsearch.errors import FontsearchError
 
@@ -25,6 +25,7 @@ app.add_typer(crawl.commands)
 app.add_typer(download.commands)
 app.add_typer(wrap.commands)
 app.add_typer(caption.commands)
+app.add_typer(live.commands)
 app.add_typer(serve.commands)
 
 

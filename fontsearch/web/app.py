@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.storage import bundled, storable
-from fontsearch.web import captions, fonts
+from fontsearch.web import captions, fonts, talk
 from fontsearch.web.guard import Guard
 from fontsearch.web.live import LiveIndex
 from fontsearch.web.schemas import Problem
@@ -42,6 +42,7 @@ def create_app(index: Path | None = None, hosts: Iterable[str] = ()) -> FastAPI:
     app.state.live = LiveIndex(index)
     app.include_router(fonts.router)
     app.include_router(captions.router)
+    talk.add_to(app)
     for address, path in FILES.items():
         app.add_route(address, _sender(path), include_in_schema=False)
     # Windows may have .js registered as plain text, which a browser will not run as a module.
