@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from fontsearch.briefs.features import dense_features, word_features
 from fontsearch.briefs.mentions import Mention
 from fontsearch.packs import Pack
+from fontsearch.products import product
 from fontsearch.storage import bundled
 from fontsearch.words import Term
 
@@ -66,7 +67,7 @@ class Network:
 
     def _apply(self, layer: str, inputs: Values) -> Values:
         weight, bias = self._layers[layer]
-        outputs: Values = inputs.dot(weight)
+        outputs = product(inputs, weight)
         outputs += bias
         return outputs
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fontsearch.briefs.mentions import Match, Mention, NameTable, find_mentions
 from fontsearch.briefs.network import Values, bundled_network
+from fontsearch.briefs.typos import Spellings
 from fontsearch.languages import language
 from fontsearch.words import Term, Vectors
 from fontsearch.words.spelling import near_spellings
@@ -102,20 +103,22 @@ class BriefReader:
         ]
 
     @cached_property
-    def _expected(self) -> list[str]:
+    def _expected(self) -> Spellings:
         """The words of briefs and of typefaces' names: what a typo here most likely meant."""
         words = [each for each in self._network.about.features if each.isalpha() and each.isascii()]
-        return words + [word for table in self._tables for word in table.spellings]
+        return Spellings(words + [word for table in self._tables for word in table.spellings])
+
+    @cached_property
+    def _everyday(self) -> Spellings:
+        return Spellings(self._vectors.spellings)
 
     def _meant(self, word: str) -> str | None:
         if not (word.isascii() and word.isalpha()):
             return None
-        near = near_spellings(word.lower(), self._expected)[:1]
-        if not near or near[0][0] > 1:
-            # Two slips from an everyday word, it is more likely a word that the vectors lack.
-            everyday = near_spellings(word.lower(), self._vectors.spellings)[:1]
-            near = [each for each in everyday if each[0] == 1] or near
-        return near[0][1] if near else None
+        word = word.lower()
+        # Two slips from an expected word, it is more likely one slip from an everyday word.
+        meant = self._expected.one_slip_from(word) or self._everyday.one_slip_from(word)
+        return meant or next((each for _, each in near_spellings(word, self._expected.words)), None)
 
 
 def _corrected(phrase: str, corrections: dict[str, str]) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fontsearch.briefs.reader import Brief
 from fontsearch.indexing.index_format import TRAITS
 from fontsearch.indexing.weights import Weights
+from fontsearch.products import product
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.references import Reference
 from fontsearch.search.tagtable import Scores
@@ -67,7 +68,7 @@ class Looks:
         shares, essential = wanted / (wanted.sum() + 1e-9), brief.essential[words]
         direction = wanted * (sureness / (np.linalg.norm(wanted) + 1e-9))
         mixes = [shares, direction, shares * self._scales[words]]
-        fit, along, scales = np.array(mixes).dot(weights)
+        fit, along, scales = product(np.array(mixes), weights)
         logs = np.log(weights + self._floor)
         return {
             "fit": sureness * np.log(fit + self._floor),
@@ -82,9 +83,11 @@ class Looks:
     def _resembling(self, reference: Reference) -> Evidence:
         direction = reference.profile - self._typical
         direction /= np.linalg.norm(direction)
-        along = direction.dot(self._all_weights) - direction.dot(self._typical)
+        along = product(direction, self._all_weights) - direction.dot(self._typical)
         # A family's bold is as like a face as its regular is.
-        letters = np.maximum.reduceat(self.vectors.dot(reference.vector), self._family_starts)
+        letters = np.maximum.reduceat(
+            product(reference.vector, self.vectors.T), self._family_starts
+        )
         return {
             "like in look": along / self._lengths,
             "like in letters": letters.repeat(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fontsearch.errors import UsageError
+from fontsearch.products import product
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.tagtable import Scores
 from fontsearch.words import Term, Vectors
@@ -32,7 +33,7 @@ class Meanings:
         for row, vector in enumerate(vectors):
             if vector is not None and (squared := float(vector.dot(vector))):
                 np.multiply(vector, squared**-0.5, unit[row])
-        cosines: Scores = unit.dot(self._tag_vectors).take(self._rows, axis=1)
+        cosines: Scores = product(unit, self._tag_vectors).take(self._rows, axis=1)
         return cosines
 
     def weights(self, tags: dict[str, float]) -> Scores:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.packs import Pack
+from fontsearch.products import product
 from fontsearch.search.tagtable import Ranking
 
 VARIED_PLACES = 10
@@ -24,7 +25,7 @@ class Designs:
     def leading(self, entries: list[int]) -> list[int]:
         """The places, up to ten, that may stay at the top: no design gets more than two."""
         vectors = self._vectors.take(self._rows.take(entries), axis=0)
-        alike = vectors @ vectors.T >= self._near_copy
+        alike = product(vectors, vectors.T.copy()) >= self._near_copy
         chosen: list[int] = []
         paired: set[int] = set()
         flags, width = alike.tobytes(), len(entries)
