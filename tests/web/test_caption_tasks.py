@@ -24,7 +24,6 @@ from tests.support.captioning import (
     expect_cues,
     file,
     give,
-    settle,
     srt,
 )
 from tests.support.indexes import real_font
@@ -127,6 +126,23 @@ def test_listening_tells_of_a_download_and_counts_what_it_heard(page, video, mon
     expect(page.get_by_role("button", name="Judge by the words alone")).to_be_hidden()
 
 
+def test_another_recording_is_judged_again(page, video, program, tmp_path, monkeypatch):
+    def listen(recording, answer):
+        give(page, recording)
+        expect(page.locator("#video-name")).to_have_text(recording["name"])
+        click(page, "Judge by the voices too")
+        expect(page.locator("#notice")).to_contain_text(answer)
+
+    give(page, TALK)
+    expect_cues(page, ANGRY, PLAIN)
+    monkeypatch.setattr(speech, "emotions", lambda cues, *_, **__: [{"sad": 1}] * len(cues))
+    ffmpeg = program("ffmpeg")
+    listen(clip(ffmpeg, tmp_path / "mute.webm", "-an"), "mute.webm: has no audio track")
+    listen(video, "Heard 2 of 2 cues in clip.webm; 2 changed")
+    listen(clip(ffmpeg, tmp_path / "b.webm", sound="sine"), "in b.webm; 0 changed")
+    expect(page.locator(".notice.problem")).to_contain_text("mute.webm")
+
+
 def test_a_picture_that_cannot_be_shown_still_gives_its_frame(page, program, tmp_path):
     give(page, TALK, clip(program("ffmpeg"), tmp_path / "phone.mov", "-c:v", "prores"))
     expect(page.locator("#unseen")).to_contain_text("cannot show the picture of phone.mov")
@@ -174,9 +190,19 @@ def test_sensitivity_spares_only_what_the_user_set(page):
     page.get_by_label("Sensitivity").select_option("never")
     expect(page.get_by_label("Emotion of cue 1")).to_have_value("neutral")
     expect(page.get_by_label("Emotion of cue 2")).to_have_value("sad")
-    settle(page)
     page.reload()
     expect(page.get_by_label("Sensitivity")).to_have_value("never")
+    click(page, "Insert")
+    page.keyboard.type(ANGRY)
+    assert [cue["origin"]["role"] for cue in draft(page)["cues"]] == ["neutral", "neutral", "sad"]
+
+
+def test_bold_is_shown_as_slight_as_players_draw_it(page):
+    give(page, file("bold.srt", srt((0, 3, "The <b>door</b> is open."))))
+    plain, bold = page.locator(".caption .run").first, page.locator(".caption .b")
+    expect(bold).to_have_css("font-weight", "400")
+    stroke = "(run) => parseFloat(getComputedStyle(run).webkitTextStrokeWidth)"
+    assert 0 < bold.evaluate(stroke) - plain.evaluate(stroke) < 1
 
 
 def test_webvtt_says_that_it_must_be_served(page):

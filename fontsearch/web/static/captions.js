@@ -9,13 +9,13 @@ import { showFound } from "./finding.js";
 import { isSafe } from "./kept.js";
 import { showLook } from "./look.js";
 import { attempting } from "./notices.js";
-import { close, openFiles, restore } from "./opening.js";
+import { changeVideo, close, openFiles, restore } from "./opening.js";
 import { options } from "./options.js";
 import { save, saveHouseStyle } from "./saving.js";
 import { Stage } from "./stage.js";
 import { isBusy } from "./tasks.js";
 import { listen, transcribe } from "./voices.js";
-import { apply, changes, select, selectedCue, setVideo, state } from "./work.js";
+import { apply, changes, select, selectedCue, state } from "./work.js";
 
 let following = false; // The selection is moving with the time, so the time must not move with it.
 
@@ -83,7 +83,9 @@ changes.addEventListener("work", () => {
 
 changes.addEventListener("selection", () => {
   showSelection();
-  byId("cues").children[state.selected]?.scrollIntoView({ block: "nearest" });
+  const row = byId("cues").children[state.selected];
+  row?.scrollIntoView({ block: "nearest" });
+  if (document.activeElement.matches(".cue .words")) row.querySelector(".words").focus();
   if (!following) seekSelected();
 });
 
@@ -108,7 +110,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
   });
 }
 byId("close").onclick = close;
-byId("remove-video").onclick = () => setVideo(null);
+byId("remove-video").onclick = () => changeVideo(null);
 byId("listen").onclick = attempting(listen);
 byId("text-only").onclick = attempting(() => apply({ text_only: true }));
 byId("transcribe").onclick = attempting(transcribe);

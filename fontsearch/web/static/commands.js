@@ -79,7 +79,12 @@ export function startCommands(stage) {
   for (const command of commands) {
     const { keys, about, act, label } = command;
     byId("key-list").append(el("dt", {}, keys.join(", ")), el("dd", {}, about));
-    if (label) buttons.set(command, button("link", label, act, { title: `${about} (${keys[0]})` }));
+    const clicked = ({ detail, target }) => {
+      // After a click, Space should play, and not repeat the command.
+      if (detail) target.blur();
+      act();
+    };
+    if (label) buttons.set(command, button("link", label, clicked, { title: keys[0] }));
   }
   byId("commands").append(...buttons.values());
   closeOnBackdrop(byId("keys"));

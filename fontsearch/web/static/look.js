@@ -1,9 +1,8 @@
 // The controls for how all the cues look, and how readily they leave the quiet font.
 
 import { byId, capitalised } from "./dom.js";
-import { attempting } from "./notices.js";
 import { options } from "./options.js";
-import { apply, edit, state } from "./work.js";
+import { edit, sensitivityOf, state } from "./work.js";
 
 const { elements } = byId("look");
 const { sensitivities } = options;
@@ -23,7 +22,7 @@ export function showLook() {
   elements.position.value = look.position ?? "bottom";
   elements.box.checked = Boolean(look.box);
   elements.highlight.checked = Boolean(look.highlight);
-  const level = work.cues.find((cue) => cue.origin)?.origin.sensitivity ?? sensitivities.normal;
+  const level = sensitivityOf(work) ?? sensitivities.normal;
   const off = (name) => Math.abs(sensitivities[name] - level);
   [elements.sensitivity.value] = Object.keys(sensitivities).sort((a, b) => off(a) - off(b));
 }
@@ -31,9 +30,7 @@ export function showLook() {
 elements.sensitivity.append(
   ...Object.keys(sensitivities).map((name) => new Option(capitalised(name), name)),
 );
-elements.sensitivity.onchange = attempting(({ target }) =>
-  apply({ sensitivity: target.value }).finally(showLook),
-);
+elements.sensitivity.onchange = ({ target }) => edit({ sensitivity: sensitivities[target.value] });
 elements.size.onchange = ({ target }) => {
   if (target.reportValidity()) set("size", Number(target.value) || undefined);
 };

@@ -6,7 +6,7 @@ import { forget, keptWorks } from "./kept.js";
 import { attempting, tell } from "./notices.js";
 import { options, refuseLarge } from "./options.js";
 import { examine } from "./stage.js";
-import { cancel, runTask } from "./tasks.js";
+import { cancel, runTask, waitFor } from "./tasks.js";
 import { transcribe } from "./voices.js";
 import { apply, bodyOf, open, setVideo, state, USUAL_FRAME } from "./work.js";
 
@@ -58,40 +58,63 @@ async function workOf(file) {
   const draft = await jsonOf(file);
   const marked = new Set(draft.cues?.filter((cue) => cue.edited).map((cue) => cue.start));
   for (const cue of cues) if (marked.has(cue.start)) cue.edited = true;
-  const fonts = draft.fonts?.constructor === Object ? draft.fonts : {};
+  const fonts = draft.pinned ?? {};
   return [{ id: newId(), name, cues, fonts, look, palette, source }, notes];
 }
 
-/** Nothing changes until every file has been read. */
+let queue = Promise.resolve();
+
+/** Drops are taken in turn, since a video and its subtitles often come one after the other. */
 export const openFiles = attempting(async (files) => {
+  const opening = queue.then(() => openTogether(files));
+  queue = opening.catch(() => {});
+  if (await opening) await transcribe();
+});
+
+export function changeVideo(video) {
+  cancel("transcribe", "judge");
+  setVideo(video);
+}
+
+function firstStyling(work, more) {
+  const style = () => post("/api/captions/style", {}, bodyOf(work, more));
+  // A draft's pinned font may have left the library. Its cues then get another, as in the command.
+  const styling = style().catch((error) => {
+    if (!Object.keys(work.fonts).length) throw error;
+    work.fonts = {};
+    return style();
+  });
+  return waitFor("Judging the cues' emotions…", styling);
+}
+
+/** Nothing changes until every file has been read. True if there is a recording to transcribe. */
+async function openTogether(files) {
   const [recording, subtitles, house] = await sorted(files);
   const style = house && { house_style: await house.text() };
   if (house && !(recording || subtitles || state.work)) {
     throw new Error(`${house.name}: is a house style; open it with subtitles or a video`);
   }
   const [read, notes] = subtitles ? await workOf(subtitles) : [null, []];
-  const video = recording ? await videoOf(recording) : state.video;
+  const video = recording ? await videoOf(recording) : state.video?.file ? state.video : null;
   if (recording && !video) return;
   const spoken = recording && !read && !state.work?.cues.length;
   if (read || spoken) {
     const work = read ?? { id: newId(), name: recording.name, cues: [], fonts: {} };
-    const body = bodyOf(work, { frame: video?.frame, ...style });
-    const styled = await post("/api/captions/style", {}, body);
+    const styled = await firstStyling(work, { frame: video?.frame, ...style });
     const earlier = leave();
     open(work, video && { ...video, before: work.look?.frame ?? USUAL_FRAME }, styled);
     const kept = earlier && `Your work on ${earlier.name} is kept; Close lists it.`;
     tell(...notes, ...styled.notes, kept);
-    if (spoken) await transcribe();
-    return;
+    return spoken;
   }
-  if (house) await apply(style);
-  if (recording) setVideo(video);
-});
+  if (house) await apply(style, { fonts: {} });
+  if (recording) changeVideo(video);
+}
 
 /** The open work, if it has changes and so stays in the browser. */
 function leave() {
   const { work } = state;
-  for (const task of ["transcribe", "judge"]) cancel(task);
+  cancel("transcribe", "judge");
   if (work && !work.touched) forget(work.id);
   return work?.touched ? work : null;
 }
@@ -128,10 +151,12 @@ async function listKept() {
   byId("kept").replaceChildren(...records.map(row));
 }
 
-/** This tab's own work, or else the latest, unless the user had closed it. */
+/** This tab's own work, or else the latest that has changes, unless the user had closed it. */
 export async function restore() {
   const [own, records] = [history.state?.work, await keptWorks()];
-  const record = records.find(({ work }) => work.id === own) ?? records[0];
+  const wanted = records.filter(({ work }) => work.touched || work.id === own);
+  const record = wanted.find(({ work }) => work.id === own) ?? wanted[0];
+  for (const each of records) if (!wanted.includes(each)) forget(each.work.id);
   if (state.work) return;
   if (record && own !== null) resume(record);
   else await listKept();

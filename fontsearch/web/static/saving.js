@@ -4,8 +4,10 @@ import { call } from "./api.js";
 import { el } from "./dom.js";
 import { tell } from "./notices.js";
 import { options, refuseLarge } from "./options.js";
-import { runTask } from "./tasks.js";
+import { runTask, waitFor } from "./tasks.js";
 import { bodyOf, doneTyping, draftText, restyle, state } from "./work.js";
+
+const PATIENCE = 2000;
 
 function hand(blob, download) {
   const href = URL.createObjectURL(blob);
@@ -20,7 +22,8 @@ async function styledBody() {
 }
 
 async function fromServer(path, parameters) {
-  const response = await call(path, parameters, { method: "POST", body: await styledBody() });
+  const asking = styledBody().then((body) => call(path, parameters, { method: "POST", body }));
+  const response = await waitFor("Writing the file…", asking);
   const name = response.headers.get("Content-Disposition").split("''")[1];
   hand(await response.blob(), decodeURIComponent(name));
   tell(decodeURIComponent(response.headers.get("Fontsearch-Notes") ?? ""));
@@ -36,12 +39,16 @@ async function saveVideo(format) {
   tell(...result.notes);
 }
 
+/** With the latest edit styled, unless the server is slow or down. */
+async function saveDraft() {
+  await Promise.race([styledBody(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+  const stem = state.work.name.replace(/(-styled)?\.\w+$/, "");
+  hand(new Blob([draftText()]), `${stem}-styled.json`);
+}
+
 export function save(format) {
   const { name } = state.work;
-  if (format === "json") {
-    const stem = name.replace(/(-styled)?\.\w+$/, "");
-    return hand(new Blob([draftText()]), `${stem}-styled.json`);
-  }
+  if (format === "json") return saveDraft();
   if (options.formats.some((each) => each.format === format && each.video)) {
     return saveVideo(format);
   }

@@ -7,11 +7,27 @@ const NEWLINE = 10;
 const running = new Map();
 
 export const isBusy = () => running.size > 0;
-export const cancel = (task) => running.get(task)?.abort();
+
+export function cancel(...tasks) {
+  for (const task of tasks) {
+    running.get(task)?.abort();
+    running.delete(task);
+  }
+}
+
+/** What `promise` gives, with `words` on screen if it is slow. */
+export function waitFor(words, promise) {
+  const row = el("div.task", {}, words);
+  const slow = setTimeout(() => byId("tasks").append(row), 300);
+  return promise.finally(() => {
+    clearTimeout(slow);
+    row.remove();
+  });
+}
 
 /** The task's result, with its `file` if it made one, or null if it was cancelled. */
 export async function runTask(task, recording, job, parameters = {}) {
-  if (running.has(task)) return null;
+  if (running.has(task)) throw new Error("That work is under way; wait for it, or cancel it.");
   const stop = new AbortController();
   const words = el("span", {}, `Sending ${recording.name} to the server`);
   const bar = el("progress", { "aria-label": "Progress" });
@@ -30,16 +46,17 @@ export async function runTask(task, recording, job, parameters = {}) {
   try {
     const options = { method: "POST", body, signal: stop.signal };
     const response = await call("/api/captions/listen", { task, ...parameters }, options);
-    return await follow(response.body.getReader(), ({ stage, done, total }) => {
+    const result = await follow(response.body.getReader(), ({ stage, done, total }) => {
       if (stage && words.textContent !== stage) words.textContent = stage;
       if (total) bar.value = done / total;
       else bar.removeAttribute("value");
     });
+    return stop.signal.aborted ? null : result;
   } catch (error) {
     if (stop.signal.aborted) return null;
     throw error;
   } finally {
-    running.delete(task);
+    if (running.get(task) === stop) running.delete(task);
     row.remove();
   }
 }

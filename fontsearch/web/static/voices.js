@@ -9,14 +9,14 @@ import { bodyOf, changed, edit, roleOf, state } from "./work.js";
 const sameness = (cue) => JSON.stringify([cue.start, cue.end, cue.lines, cue.emotion, cue.font]);
 const isHeard = (cue) => cue.origin.emotion_from === "voice";
 
-function run(task, work) {
+function run(task, work, more) {
   refuseLarge("recording", state.video.file);
-  return runTask(task, state.video.file, bodyOf(work));
+  return runTask(task, state.video.file, bodyOf(work, more));
 }
 
 export async function transcribe() {
   const { name } = state.video;
-  const result = await run("transcribe", { ...state.work, cues: [], source: null });
+  const result = await run("transcribe", state.work, { cues: [], source: null });
   if (!result) return;
   if (!result.cues.length) throw new Error(`${name}: no speech was heard; add a subtitle file`);
   const replaced = state.work.cues.length && "Undo brings back the earlier ones.";

@@ -9,8 +9,8 @@ import { fail, tell } from "./notices.js";
 const MOST_UNDOS = 200;
 export const USUAL_FRAME = [1920, 1080];
 
-/** `work` has `id`, `name`, `cues`, `fonts`, `look`, `palette`, `source` and `touched`. `video`
- * has `name`, `frame`, the frame `before` it and, until a reload, its `file`. */
+/** `work` has `id`, `name`, `cues`, `fonts`, `look`, `palette`, `source`, `sensitivity` and
+ * `touched`. `video` has `name`, `frame`, the frame `before` it and, until a reload, its `file`. */
 export const state = { work: null, video: null, selected: 0, layout: null, summary: [] };
 export const changes = new EventTarget();
 
@@ -18,6 +18,7 @@ const drawings = new WeakMap();
 let [past, future] = [[], []];
 let typing = false;
 let fresh = null; // The work that the latest edit made, until the server has seen it.
+let accepted = null; // The latest work that the server styled.
 let told = new Set();
 
 /** How a cue is laid out. One that was just edited has only the `face` that it had. */
@@ -36,15 +37,20 @@ export function roleOf({ emotion, origin }) {
     : (origin?.role ?? likeliest);
 }
 
-export function bodyOf({ cues, fonts, look, palette, source }, more = {}) {
-  const frame = state.video?.frame;
-  return JSON.stringify({ cues, fonts, look, palette, source, frame, ...more });
+/** The one that was chosen, or else the one that the cues were styled with. */
+export const sensitivityOf = ({ sensitivity, cues }) =>
+  sensitivity ?? cues.find((cue) => cue.origin)?.origin.sensitivity;
+
+export function bodyOf(work, more = {}) {
+  const { cues, fonts, look, palette, source } = work;
+  const [frame, sensitivity] = [state.video?.frame, sensitivityOf(work)];
+  return JSON.stringify({ cues, fonts, look, palette, source, frame, sensitivity, ...more });
 }
 
 /** The cue file. It is made here, so that it can be saved with the server down. */
 export function draftText() {
   const { cues, fonts, look, palette, source } = state.work;
-  const head = { format: 1, look: { frame: USUAL_FRAME, ...look }, palette, fonts, source };
+  const head = { format: 1, look: { frame: USUAL_FRAME, ...look }, palette, pinned: fonts, source };
   const rows = cues.filter((cue) => cue.lines.length).map((cue) => JSON.stringify(cue));
   return `${JSON.stringify(head).slice(0, -1)},\n"cues": [\n${rows.join(",\n")}\n]}\n`;
 }
@@ -129,19 +135,20 @@ function step(from, to) {
 export const undo = () => step(past, future);
 export const redo = () => step(future, past);
 
-/** Asks for the work to be styled with something that only the server can apply. */
-export async function apply(more) {
+/** An edit that only the server can make. `more` goes with the request, and `fields` in the work. */
+export async function apply(more, fields = {}) {
   for (;;) {
     const { work } = state;
-    const styled = await post("/api/captions/style", {}, bodyOf(work, more));
-    if (state.work === work) return edit(settled(work, styled));
+    const next = { ...work, ...fields };
+    const styled = await post("/api/captions/style", {}, bodyOf(next, more));
+    if (state.work === work) return edit(settled(next, styled));
     if (state.work?.id !== work.id) return;
   }
 }
 
 export const restyle = coalesced(async () => {
   const { work } = state;
-  if (typing || !work) return;
+  if (typing || !work || work === accepted) return;
   const more = work.reframe && { frame: work.reframe };
   try {
     const styled = await post("/api/captions/style", {}, bodyOf(work, more));
@@ -156,7 +163,7 @@ export const restyle = coalesced(async () => {
 });
 
 /** The work with the server's answer. A cue that is the same stays the same object. */
-export function settled(work, styled) {
+function settled(work, styled) {
   const known = new Map(work.cues.map((cue) => [drawingOf(cue).key, cue]));
   const edited = work.cues.filter((cue) => cue.edited);
   const cues = styled.cues.map((cue, at) => {
@@ -175,5 +182,6 @@ export function settled(work, styled) {
   Object.assign(state, { layout: styled.look, summary: styled.summary });
   tell(...styled.notes.filter((note) => !told.has(note)));
   told = new Set(styled.notes);
-  return { ...work, ...styled.kept, cues, reframe: undefined };
+  accepted = { ...work, ...styled.kept, cues, reframe: undefined };
+  return accepted;
 }
