@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fontsearch.web.app import STATIC
+from tests.support.captioning import choose_font
 from tests.web import test_pages
 from tests.web.test_pages import LOADED_FAMILY, saved_by
 
@@ -33,12 +34,9 @@ def test_cues_are_shown_over_the_video_changed_and_saved(visit, catalogue, progr
     expect(page.locator("#overlay")).to_contain_text("There is a letter")
     assert page.locator("video").evaluate("(video) => video.currentTime") == pytest.approx(6.5)
 
-    page.get_by_role("button", name="Font of cue 1").click()
-    page.get_by_label("A look or a font's name").fill("Lora")
-    page.get_by_role("dialog").get_by_role("button", name="Lora").click()
+    choose_font(page, "Font of cue 1", "Lora")
     expect(page.locator("#font-0")).to_have_text("Lora · pinned")
-    page.get_by_role("button", name="Font of angry cues").first.click()
-    page.get_by_role("dialog").get_by_role("button", name="Anton").click()
+    choose_font(page, "Font of angry cues", "Anton")
     expect(page.locator("#font-2")).to_have_text("Anton")
     page.evaluate("document.fonts.ready")
     assert page.locator("#overlay .run").first.evaluate(LOADED_FAMILY)

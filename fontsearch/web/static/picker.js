@@ -4,7 +4,8 @@ import { get, post } from "./api.js";
 import { button, byId, closeOnBackdrop, coalesced, el } from "./dom.js";
 import { licenceOf, specimen } from "./type.js";
 
-const [MOST_ON_DISK, MOST_TO_DOWNLOAD] = [200, 24];
+// Each font that is shown must be loaded, so few are, unless their names match.
+const [MOST_SEARCHED, MOST_SHOWN] = [200, 24];
 
 const dialog = byId("picker");
 let asking;
@@ -25,14 +26,16 @@ async function found(words) {
   const search = async (more) =>
     (await get("/api/search", { ...asked, embeddable: true, faces: true, ...more })).results;
   const byName = () => get("/api/font", { font: words, sample: text }).then(asResult, () => []);
+  const named = (font) => font.name.toLowerCase().includes(words.toLowerCase());
   const lists = await Promise.all([
     words ? byName() : [],
-    words ? search({ top: MOST_TO_DOWNLOAD }) : [],
-    search({ on_disk: true, top: MOST_ON_DISK }),
-    words ? [] : search({ top: MOST_TO_DOWNLOAD }),
+    words ? search({ top: MOST_SHOWN }) : [],
+    search({ on_disk: true, top: words ? MOST_SEARCHED : MOST_SHOWN }).then((fonts) =>
+      fonts.filter((font, at) => at < MOST_SHOWN || named(font)),
+    ),
+    words ? [] : search({ top: MOST_SHOWN }),
   ]);
   const usable = lists.flat().filter((font) => isOnDisk(font) || font.face.downloadable);
-  const named = (font) => font.name.toLowerCase().includes(words.toLowerCase());
   const distinct = [...Map.groupBy(usable, (font) => font.id).values()].map(([first]) => first);
   return distinct.sort((a, b) => named(b) - named(a));
 }
