@@ -1,5 +1,6 @@
 """The application: the endpoints, the pages, and one shape for every error."""
 
+import asyncio
 import mimetypes
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -14,7 +15,8 @@ from starlette.requests import ClientDisconnect
 
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.storage import bundled, storable
-from fontsearch.web import captions, fonts, talk
+from fontsearch.web import captions, fonts, limits, shortlist, talk
+from fontsearch.web.cache import FontCache
 from fontsearch.web.guard import Guard
 from fontsearch.web.live import LiveIndex
 from fontsearch.web.schemas import Problem
@@ -29,7 +31,9 @@ FILES = {
 }
 
 
-def create_app(index: Path | None = None, hosts: Iterable[str] = ()) -> FastAPI:
+def create_app(
+    index: Path | None = None, hosts: Iterable[str] = (), cache: Path | None = None
+) -> FastAPI:
     """Serves the index in a folder, or else the library. `hosts` are names besides localhost."""
     app = FastAPI(
         title="fontsearch",
@@ -40,7 +44,10 @@ def create_app(index: Path | None = None, hosts: Iterable[str] = ()) -> FastAPI:
         responses={"4XX": {"model": Problem, "description": "The request was refused."}},
     )
     app.state.live = LiveIndex(index)
+    app.state.cache = FontCache(cache)
+    app.state.fetching = asyncio.Semaphore(limits.FETCHES_AT_ONCE)
     app.include_router(fonts.router)
+    app.include_router(shortlist.router)
     app.include_router(captions.router)
     talk.add_to(app)
     for address, path in FILES.items():

@@ -1,7 +1,9 @@
-"""Hand one style of a font to a browser: its file if it is on disk, or else its picture."""
+"""Hand one style of a font to a browser: its file if it is here, or else its picture."""
 
+import string
 import zlib
 from base64 import b64encode
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -9,71 +11,126 @@ from fastapi import HTTPException, Response
 
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.coverage import draws
+from fontsearch.fontfiles.handover import file_name
 from fontsearch.fontfiles.hashed import suffix_at, suffix_of
 from fontsearch.fontfiles.ink import for_browser
-from fontsearch.fontfiles.opening import unpacked
+from fontsearch.fontfiles.opening import open_tables, unpacked
+from fontsearch.fontfiles.previews import is_preview
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
-from fontsearch.tags import slug
-from fontsearch.textfiles import read_bytes
+from fontsearch.textfiles import MEGABYTE, read_bytes
+from fontsearch.web.cache import FontCache, host_of
+from fontsearch.web.cutting import cut
+from fontsearch.web.samples import Sample, lacking
 from fontsearch.web.schemas import Face, OneFile
 
-_LONGEST_STEM = 60
+_ALPHABET = f"{string.ascii_uppercase} {string.ascii_lowercase} {string.digits} &?!"
+# Larger files are cut down to the text. A web font is slow to unpack, so it may be larger.
+_SENT_WHOLE, _WEB_FONT_SENT_WHOLE = MEGABYTE // 4, MEGABYTE
+_MOST_NAMED = 12
 
 
-def face_of(font: Font, file: FontFile | None) -> Face:
-    file = file or FontFile()
-    source = file_name = picture = None
-    if found := _look_at(file):
-        suffix, version = found
-        source = "/api/file?" + urlencode({"font": font.id, "style": file.style, "v": version})
-        file_name = _file_name(font, file, suffix)
-    elif drawn := specimen(font, file):
-        picture = f"data:image/webp;base64,{b64encode(drawn.picture).decode()}"
-    return Face(
+def face_of(
+    font: Font, file: FontFile | None, sample: Sample | None = None, cache: FontCache | None = None
+) -> Face:
+    """With no `sample`, its `source` draws any text."""
+    file, words = file or FontFile(), sample or Sample()
+    face = Face(
         style=file.style,
         weight=file.weight,
         italic=file.italic,
         axes=file.axes,
-        source=source,
-        file_name=file_name,
-        picture=picture,
         downloadable=any(each.url for each in font.files),
     )
+    if _is_here(file):
+        face.save = _address(font, file, desktop="true")
+        face.file_name = file_name(font, file, _desktop_suffix(file))
+        face.preview = is_preview(file)
+    if drawn := drawable(file, cache):
+        face.text, face.axes = words.words_for(font, drawn), drawn.axes
+        face.alphabet = "".join(each for each in _ALPHABET if draws(drawn.characters, each))
+        needed = "".join(sorted({each for each in face.text if not each.isascii()}))
+        part = {"part": "true", "text": needed} if sample and _is_large(drawn) else {}
+        face.source = _address(font, drawn, **part)
+    elif pictured := specimen(font, file, script := words.script_for(font)):
+        face.picture = f"data:image/webp;base64,{b64encode(pictured.picture).decode()}"
+        if pictured.file.style != file.style:
+            face.remarks.append(f"Pictured in {pictured.file.style}")
+        if script in words.scripts and not script.startswith(pictured.script):
+            face.remarks.append(f"No picture in {script.title()}")
+    face.lacks = lacking(font, drawn or file, words.text)
+    cut_down = bool(drawn and is_preview(drawn))
+    if face.lacks:
+        named = " ".join(face.lacks[:_MOST_NAMED]) + " …" * (len(face.lacks) > _MOST_NAMED)
+        face.remarks.append(f"{'The preview lacks' if cut_down else 'Lacks'} {named}")
+    if not drawn or (cut_down and face.lacks):
+        face.host = host_of(file)
+    return face
 
 
-def _look_at(file: FontFile) -> tuple[str, str] | None:
-    """The extension that it is served with and a mark of its version, if it is a font on disk."""
-    if not (suffix := suffix_at(path := Path(file.path or ""))):
-        return None
-    version = zlib.crc32(ascii([file.path, file.face, path.stat().st_mtime_ns]).encode())
-    return suffix.replace(".ttc", ".ttf"), f"{version:08x}"
+def drawable(file: FontFile, cache: FontCache | None) -> FontFile | None:
+    """The fullest copy of the style that this machine has."""
+    here = file if _is_here(file) else None
+    if here and not is_preview(here):
+        return here
+    return (cache and cache.find(file)) or here
 
 
-def _file_name(font: Font, file: FontFile, suffix: str) -> str:
-    name = font.name if file.style == "Regular" else f"{font.name} {file.style}"
-    return slug(name)[:_LONGEST_STEM] + suffix
+def _is_here(file: FontFile) -> bool:
+    return bool(file.path and suffix_at(Path(file.path)))
 
 
-def font_response(font: Font, asked: OneFile) -> Response:
-    """Only a path in the font's record is read, and only a font is passed on from there."""
-    files = (file for file in font.files if asked.style in ("", file.style))
-    here = [(file, *found) for file in files if (found := _look_at(file))]
+def _is_large(file: FontFile) -> bool:
+    path = Path(file.path or "")
+    packed = suffix_at(path) in (".woff", ".woff2")
+    return path.stat().st_size > (_WEB_FONT_SENT_WHOLE if packed else _SENT_WHOLE)
+
+
+def _version(file: FontFile) -> str:
+    changed = Path(file.path or "").stat().st_mtime_ns
+    return f"{zlib.crc32(ascii([file.path, file.face, changed]).encode()):08x}"
+
+
+def _address(font: Font, file: FontFile, **more: str) -> str:
+    asked = {"font": font.id, "style": file.style, "v": _version(file)}
+    return f"/api/file?{urlencode(asked | more)}"
+
+
+def _desktop_suffix(file: FontFile) -> str:
+    with (path := Path(file.path or "")).open("rb") as opened:
+        start = opened.read(8)
+    if suffix_of(start) == ".ttc":
+        with suppress(Exception), open_tables(path, file.face) as tables:
+            start = tables.sfntVersion.encode("latin-1")
+    # A web font states what it holds in its second four bytes.
+    return ".otf" if b"OTTO" in start else ".ttf"
+
+
+def font_response(font: Font, asked: OneFile, cache: FontCache) -> Response:
+    """Only a path in the font's record or in the cache is read, and only a font is passed on."""
+    files = [file for file in font.files if asked.style in ("", file.style)]
+    if asked.v and not files:  # A variable font is also shown at weights that it does not name.
+        files = font.files
+    here = [*filter(_is_here, files), *filter(None, map(cache.find, files))]
     if not here:
         name = f"{font.name} {asked.style}".strip()
         raise HTTPException(404, f"{name}: is not on disk; download it, or index its file again")
     # Two files of a family may share a style's name, and then the version tells them apart.
-    file, suffix, version = min(here, key=lambda each: each[2] != asked.v)
-    data = read_bytes(Path(file.path or ""), FILE_LIMIT)
+    file = min(here, key=lambda each: _version(each) != asked.v)
     try:
-        data = (unpacked if asked.desktop else for_browser)(data, file.face)
+        if asked.part:
+            data = cut(file, string.printable + asked.text)
+        else:
+            data = read_bytes(Path(file.path or ""), FILE_LIMIT)
+            data = (unpacked if asked.desktop else for_browser)(data, file.face)
     except OSError as error:
         raise FontsearchError(
             f"{font.name}: cannot be unpacked ({error}); index or download it again"
         ) from error
-    suffix = suffix_of(data) or suffix
-    response = attachment(data, _file_name(font, file, suffix), f"font/{suffix[1:]}")
-    lasting = version == asked.v
+    suffix = suffix_of(data) or ".ttf"
+    response = attachment(data, file_name(font, file, suffix), f"font/{suffix[1:]}")
+    lasting = _version(file) == asked.v
     response.headers["Cache-Control"] = "private, max-age=86400" if lasting else "no-cache"
     return response
 

@@ -14,6 +14,7 @@ from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.records import Font
 from fontsearch.search import Index
 from fontsearch.storage import home, newest
+from fontsearch.web.cache import FontCache
 
 
 class Edition:
@@ -78,4 +79,10 @@ async def current_edition(request: Request) -> Edition:
     return await live.current()
 
 
+async def _cache(request: Request) -> FontCache:
+    cache: FontCache = request.app.state.cache
+    return cache
+
+
 Current = Annotated[Edition, Depends(current_edition)]
+Cache = Annotated[FontCache, Depends(_cache)]

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, create_model, model_validator
 
 from fontsearch.search.filters import FILTERS, Filters, from_parameters, parameter
-from fontsearch.web.limits import LONGEST_NAME, MOST_RESULTS
+from fontsearch.search.queries import TEXT_LIMIT
+from fontsearch.web.limits import LONGEST_NAME, MOST_PICKS, MOST_RESULTS
+from fontsearch.web.samples import Sample, scripts_in
 
 Top = Annotated[int, Field(ge=1, le=MOST_RESULTS, description="How many to list.")]
 FontName = Annotated[str, Field(max_length=LONGEST_NAME, description="A name or an id.")]
@@ -19,6 +21,17 @@ class Parameters(BaseModel):
         return {name: value for name, value in given.items() if value != ""}
 
 
+class Drawing(Parameters):
+    sample: str = Field("", max_length=TEXT_LIMIT, description="The text that faces draw.")
+    paragraph: bool = Field(False, description="With no such text, they draw a paragraph.")
+    show: list[str] = Field([], max_length=64, description="Scripts for stock words, best first.")
+    reader: str = Field("", max_length=LONGEST_NAME, description="The user's own script.")
+
+    def drawn(self, *scripts: str) -> Sample:
+        wanted = filter(None, [*self.show, *scripts_in(self.sample), *scripts])
+        return Sample(self.sample, self.paragraph, tuple(dict.fromkeys(wanted)), self.reader)
+
+
 def _filter_field(name: str) -> Any:
     kind, default = parameter(name)
     return kind, Field(default, description=FILTERS[name].help)
@@ -27,9 +40,10 @@ def _filter_field(name: str) -> Any:
 _Filtering = create_model("Filtering", **{name: _filter_field(name) for name in FILTERS})
 
 
-class Listing(_Filtering, Parameters):  # type: ignore[misc, valid-type]
+class Listing(_Filtering, Drawing):  # type: ignore[misc, valid-type]
     top: Top = 10
     faces: bool = Field(False, description="Add what a page needs to draw each result.")
+    fold: bool = Field(False, description="Give one result for families that look the same.")
 
     def filters(self) -> Filters:
         return from_parameters(dict(self))
@@ -39,18 +53,33 @@ class Search(Listing):
     emotion: list[str] = Field([], description="Words with weights: happy=0.7,sad=0.3")
     phrase: str = Field("", description="A subject or a description.")
     method: Literal["default", "paper"] = Field("default", description="How to score.")
+    browse: bool = Field(False, description="With nothing asked at all, list the best known.")
 
 
 class OneFont(Parameters):
     font: FontName
 
 
+class Described(OneFont, Drawing):
+    pass
+
+
+class Picks(Drawing):
+    font: list[FontName] = Field([], max_length=MOST_PICKS, description="Names or ids.")
+    style: list[FontName] = Field([], max_length=MOST_PICKS, description="One for each font.")
+
+
 class Similar(Listing):
     font: FontName
 
 
-class OneFile(OneFont):
-    style: str = Field("", max_length=LONGEST_NAME, description="By default, the first on disk.")
+class OneStyle(OneFont):
+    style: str = Field("", max_length=LONGEST_NAME, description="By default, the first.")
+
+
+class OneFile(OneStyle):
+    part: bool = Field(False, description="Cut it down to ASCII and `text`.")
+    text: str = Field("", max_length=TEXT_LIMIT)
     desktop: bool = Field(False, description="Unpack WOFF and WOFF2 to a font that installs.")
     v: str = Field("", description="The version in a face's `source`, which lets it be cached.")
 
@@ -67,10 +96,27 @@ class Face(BaseModel):
     weight: int
     italic: bool
     axes: dict[str, float] = Field(description="For a variable font, this style's instance.")
-    source: str | None = Field(description="This server's address of the file, if it is on disk.")
-    file_name: str | None = Field(description="The name under which that file is saved.")
-    picture: str | None = Field(description="Otherwise its specimen, as a data: address.")
     downloadable: bool
+    source: str | None = Field(
+        default=None, description="Where this server has a file that draws it."
+    )
+    text: str = Field(default="", description="What to draw with that file.")
+    alphabet: str = Field(default="", description="The Latin letters and digits that it draws too.")
+    lacks: str = Field(default="", description="The characters of the sample that it cannot draw.")
+    picture: str | None = Field(
+        default=None, description="With no source, a specimen as a data: address."
+    )
+    remarks: list[str] = Field(default=[], description="How what is shown falls short.")
+    host: str | None = Field(
+        default=None, description="Whom /api/fetch would ask, if that would help."
+    )
+    save: str | None = Field(
+        default=None, description="The address of a desktop font, if it is on disk."
+    )
+    file_name: str | None = Field(default=None, description="The name under which that is saved.")
+    preview: bool = Field(
+        default=False, description="The file on disk is a bundled, cut-down copy."
+    )
 
 
 class TagScore(BaseModel):
@@ -89,14 +135,51 @@ class Result(BaseModel):
     file: str | None = Field(description="Its path on the server, if it is on disk.")
     style: str | None = Field(description="The family's style that fits best.")
     face: Face | None = Field(None, description="With faces=true.")
+    variants: list[str] = Field([], description="With fold=true: the families that it stands for.")
+
+
+class Reading(BaseModel):
+    """How the phrase was understood."""
+
+    like: list[str]
+    unlike: list[str]
+    tags: list[str]
+    refused: list[str]
+    scripts: list[str]
+    corrections: dict[str, str]
+    unknown: list[str]
+
+
+class Narrowing(BaseModel):
+    """The characters of `text` that rule out many fonts."""
+
+    characters: str
+    fonts: int = Field(description="How many pass with them.")
+    without: int = Field(description="How many would pass without them.")
+    ignored: str = Field(description="Symbols that no font draws, which were left out.")
 
 
 class Results(BaseModel):
     results: list[Result] = Field(description="Best first.")
-    reading: dict[str, list[str] | dict[str, str]] = Field(
-        {}, description="Of a search: how its phrase was read, as `fontsearch query` reports it."
-    )
+    reading: Reading | None = None
+    narrowing: Narrowing | None = None
+    show: list[str] = Field([], description="With faces=true: the scripts that were asked for.")
+    note: str = Field("", description="With faces=true: the narrowing, in words.")
+    fonts: int | None = Field(None, description="With faces=true: the size of the index.")
     ignored: list[str] = Field([], description="With faces=true: the phrase's unknown words.")
+
+
+class Picked(BaseModel):
+    id: str
+    name: str
+    license: str | None
+    commercial: bool | None
+    face: Face
+
+
+class Shortlist(BaseModel):
+    results: list[Picked]
+    gone: list[str] = Field(description="Those that the index does not hold.")
 
 
 class TagUse(BaseModel):
@@ -139,7 +222,8 @@ class Details(BaseModel):
 class Control(BaseModel):
     name: str = Field(description="The filter's parameter.")
     label: str
-    choices: list[str] | None = Field(description="What to offer. Null for a switch.")
+    choices: list[str] | None = Field(description="What to offer, if there is a list.")
+    switch: bool = Field(description="It is on or off.")
 
 
 class Summary(BaseModel):

@@ -3,6 +3,8 @@
 import json
 import threading
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 
@@ -18,7 +20,8 @@ HOSTILE = 'Evil"; } </style><img src=x onerror="window.broken=1"> \\ 書体'
 @contextmanager
 def serving(index=None, **options):
     """A client of the running server."""
-    with server.listen("127.0.0.1", 0) as listener:
+    with server.listen("127.0.0.1", 0) as listener, TemporaryDirectory() as cache:
+        options.setdefault("cache", Path(cache))
         running = server.configured(create_app(index, **options))
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         thread.start()

@@ -1,9 +1,32 @@
+import httpx
 import pytest
+from playwright.sync_api import sync_playwright
 
+from fontsearch.indexing.build import build_index
 from fontsearch.indexing.sourcefiles import CATALOGUE
-from tests.support.fonts import make_font
+from tests.support.browsing import FLAGS, visiting
+from tests.support.fonthost import font_host, real_font
+from tests.support.fonts import ASCII, make_collection, make_font
 from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
 from tests.support.site import Reply, Site
+
+KANJI = "".join(map(chr, range(0x4E00, 0x5E00)))
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    """A library joins a record to its namesake in the catalogue, whose addresses are real."""
+    send, refused = httpx.HTTPTransport.handle_request, []
+
+    def checked(transport, request):
+        if request.url.host not in ("127.0.0.1", "localhost", "::1"):
+            refused.append(request.url)
+            raise httpx.ConnectError("tests stay on loopback")
+        return send(transport, request)
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", checked)
+    yield
+    assert refused == []
 
 
 @pytest.fixture(scope="session")
@@ -48,3 +71,45 @@ def made(tmp_path, foundry):
 def client(made):
     with serving(made) as client:
         yield client
+
+
+@pytest.fixture
+def host():
+    with font_host() as running:
+        yield running
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def hosted(tmp_path, host, cache):
+    """A client of a server whose fonts are all at `host`."""
+    with serving(host.index(tmp_path), cache=cache) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def regions(tmp_path_factory):
+    """One collection of a design's regional families, as systems have, and one other font."""
+    folder, names = tmp_path_factory.mktemp("regions"), ["HK", "JP", "KR"]
+    fonts = [make_font(f"Big {name}", characters=ASCII + KANJI) for name in names]
+    (folder / "big.ttc").write_bytes(make_collection(*fonts))
+    (folder / "small.ttf").write_bytes(real_font("Anton"))
+    build_index([folder], index := tmp_path_factory.mktemp("index"))
+    with serving(index) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    with visiting(browser) as open_page:
+        yield open_page

@@ -4,13 +4,11 @@ import json
 import subprocess
 import sys
 
-import msgspec
 import pytest
 
 from fontsearch import Filters, Index
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search.filters import FILTERS
-from fontsearch.search.hits import Reading
 from tests.support.fonts import make_font
 from tests.support.serving import HAPPY, SAD, indexed, serving
 from tests.support.site import Reply
@@ -21,6 +19,8 @@ CASES = [
     {"script": "Greek", "commercial": True},
     {"on_disk": True, "embeddable": True},
     {"not_forbidden": True, "min_legibility": 0.9},
+    {"source": ["catalogue"], "weight": "black", "variable": True, "language": "polish"},
+    {"designer": "Sorkin"},
 ]
 
 
@@ -39,11 +39,8 @@ def agreed(folder, client, run, given, top, like=None):
     else:
         hits = index.search("happy", top=top, filters=Filters(**joined))
         command, path, asked = ["query", "--emotion", "happy"], "search", {"emotion": "happy"}
-    expected = {
-        "results": [hit.to_json() for hit in hits],
-        "reading": msgspec.to_builtins(Reading()),
-    }
-    assert json.loads(run(*command, *options).out) == expected
+    expected = json.loads(run(*command, *options).out)
+    assert expected["results"] == [hit.to_json() for hit in hits]
     assert client.get(f"/api/{path}", params={**asked, **given, "top": top}).json() == expected
     return [hit.font.name for hit in hits]
 
@@ -81,13 +78,11 @@ def test_the_command_learns_its_filters_without_numpy():
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
-def test_a_download_that_cannot_draw_the_text_gives_way_to_the_next(tmp_path, foundry, run):
-    files = {"/A.ttf": make_font("A", characters="abc"), "/B.ttf": make_font("B")}
-    foundry.intercept = lambda path: Reply(body=files[path])
-    records = [
-        {"name": name, "tags": tags, "files": [{"url": f"{foundry.origin}/{name}.ttf"}]}
-        for name, tags in {"A": HAPPY, "B": HAPPY, "C": SAD}.items()
-    ]
-    options = ["--text", "xyz", "--top", 1, "--index", indexed(tmp_path, *records), "--json"]
-    [found] = json.loads(run("query", "--emotion", "happy", "--download", *options).out)["results"]
-    assert (found["name"], foundry.paths()) == ("B", list(files))
+def test_a_download_that_cannot_draw_the_text_says_so_and_stays(tmp_path, foundry, run):
+    foundry.intercept = lambda _: Reply(body=make_font("A", characters="abcx"))
+    record = {"name": "A", "tags": HAPPY, "files": [{"url": f"{foundry.origin}/A.ttf"}]}
+    folder = indexed(tmp_path, record, {"name": "B", "tags": SAD})
+    options = ["--text", "xq", "--top", 1, "--index", folder, "--json"]
+    done = run("query", "--emotion", "happy", "--download", *options)
+    assert [found["name"] for found in json.loads(done.out)["results"]] == ["A"]
+    assert "to lack q" in done.err

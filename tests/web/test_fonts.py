@@ -40,13 +40,13 @@ from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
 )
 def test_answers_as_the_command_line_does(catalogue, run, address, command):
     printed = json.loads(run(*command, "--json").out)
-    assert all(printed.values())
+    assert printed.get("results") or printed["tags"]
     assert catalogue.get(f"/api/{address}").json() == printed
 
 
 def test_details_are_what_show_prints_and_the_faces(catalogue, run):
     details = catalogue.get("/api/font?font=lora").json()
-    assert details.pop("faces")[0]["file_name"].endswith(".woff2")
+    assert details.pop("faces")[0]["file_name"] == "Lora-Regular-Preview.ttf"
     assert details == json.loads(run("show", "Lora", "--json").out)
 
 
@@ -117,9 +117,25 @@ def test_a_name_stays_text_in_a_header(client):
     answer = client.get("/api/file", params={"font": HOSTILE})
     assert answer.headers["content-type"] == "font/woff2"
     assert answer.headers["content-disposition"] == (
-        "attachment; filename*=UTF-8''evil-style-img-src-x-onerror-window-broken-1-"
-        "%E6%9B%B8%E4%BD%93.woff2"
+        "attachment; filename*=UTF-8''Evilstyleimgsrcxonerrorwindowbroken1"
+        "%E6%9B%B8%E4%BD%93-Regular.woff2"
     )
+
+
+def test_the_terms_can_be_saved_whole(catalogue):
+    answer = catalogue.get("/api/licence?font=Lora")
+    assert answer.headers["content-disposition"].endswith("''Lora.LICENSE.txt")
+    assert "PERMISSION & CONDITIONS" in answer.text
+
+
+def test_a_picture_is_in_the_script_asked_for_or_says_that_it_is_not(catalogue):
+    found = catalogue.get("/api/search?emotion=calm&script=arabic&faces=true").json()["results"]
+    pictured = {each["name"]: each["face"] for each in found if each["face"]["picture"]}
+    assert pictured
+    for name, face in pictured.items():
+        latin = catalogue.get("/api/font", params={"font": name}).json()["faces"]
+        is_latin = face["picture"] in [each["picture"] for each in latin]
+        assert is_latin == ("No picture in Arabic" in face["remarks"]), name
 
 
 def test_a_web_font_is_unpacked_for_the_desktop(client):
@@ -178,3 +194,15 @@ def test_a_failed_download_says_why(client, font, status, words):
 def test_an_address_from_the_caller_is_never_fetched(client, foundry):
     assert client.post("/api/download", params={"font": foundry.start_url}).status_code == 404
     assert foundry.paths() == []
+
+
+def test_a_variable_font_is_drawn_and_shortlisted_at_any_weight(tmp_path):
+    (tmp_path / "flex.ttf").write_bytes(make_font("Flex", axes={"wght": (100, 400, 900)}))
+    record = {"name": "Flex", "tags": HAPPY, "files": [{"path": "flex.ttf"}]}
+    with serving(indexed(tmp_path, record, {"name": "Other", "tags": SAD})) as client:
+        [found] = client.get("/api/search?weight=600&faces=true").json()["results"]
+        asked = {"font": "flex", "style": found["style"]}
+        [picked] = client.get("/api/shortlist", params=asked).json()["results"]
+        assert picked["face"] == found["face"]
+        assert found["face"]["axes"] == {"wght": 600}
+        assert client.get(found["face"]["source"]).status_code == 200
