@@ -18,6 +18,11 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 SLIDERS = 8
+STARTS = {
+    "all fonts": "?emotion=happy",
+    "on disk": "?emotion=happy&on_disk=true",
+    "own text": "?emotion=happy&text=Fish+and+chips",
+}
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 # From the input event to the end of the first frame with the new results in it, and then to the
@@ -61,7 +66,7 @@ def measure_repaints(address: str, moves: int = 60) -> None:
         )
         print(f"A slider jumps to a random place {moves} times; 24 results at 1440x900, in ms")
         print(f"{'':34}{'median':>8}{'95%':>8}{'worst':>8}")
-        for name, start in {"all fonts": "", "on disk": "?emotion=happy&on_disk=true"}.items():
+        for name, start in STARTS.items():
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.goto(f"{address}/{start}", wait_until="networkidle")
             jumps = ([chance.randrange(SLIDERS), chance.randint(1, 100)] for _ in range(moves))

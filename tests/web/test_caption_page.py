@@ -10,11 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from fontsearch.web.app import STATIC
+from tests.support.browsing import LOADED_FAMILY, saved_by
 from tests.support.captioning import choose_font
-from tests.web import test_pages
-from tests.web.test_pages import LOADED_FAMILY, saved_by
-
-browser, visit = test_pages.browser, test_pages.visit
 
 
 def test_cues_are_shown_over_the_video_changed_and_saved(visit, catalogue, program, tmp_path):

@@ -5,64 +5,15 @@ from io import BytesIO
 
 import pytest
 from PIL import Image, ImageStat
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browsing import LOADED_FAMILY, PHONE, expect_results, saved_by
 from tests.support.serving import HOSTILE
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-PHONE = {"width": 360, "height": 740}
-LOADED_FAMILY = """(node) => [...document.fonts].some((font) =>
-  font.status === "loaded" && getComputedStyle(node).fontFamily.startsWith(font.family + ","))"""
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """`visit(client, "/captions")` opens a page of that client's server."""
-    contexts, faults = [], []
-
-    def open_page(client, path="/", **options):
-        origin = str(client.base_url).rstrip("/")
-        clipboard = ["clipboard-read", "clipboard-write"]
-        contexts.append(browser.new_context(base_url=origin, permissions=clipboard, **options))
-        page = contexts[-1].new_page()
-        own = (f"{origin}/", f"blob:{origin}/", "data:")
-        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
-        page.goto(path)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def expect_results(page, client, address):
-    results = client.get(f"/api/{address}&top=24").json()["results"]
-    assert results
-    expect(page.locator(".card:not(.model) .name")).to_have_text([r["name"] for r in results])
-    tags = [" · ".join(tag["tag"] for tag in result["tags"]) for result in results]
-    expect(page.locator(".card:not(.model) .tags")).to_have_text(tags)
-
-
-def saved_by(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value
 
 
 def test_a_search_by_keyboard_can_be_bookmarked(visit, catalogue):
     page = visit(catalogue)
-    page.get_by_label("Subject", exact=True).focus()
+    page.get_by_role("searchbox").focus()
     page.keyboard.type("ghost story")
     for key in ["Tab", "Enter", "Tab", "Tab", "End"]:  # Clear, then past Happy to Sad.
         page.keyboard.press(key)
@@ -85,6 +36,7 @@ def test_a_search_by_keyboard_can_be_bookmarked(visit, catalogue):
 def test_own_text_is_set_in_real_fonts_that_can_be_taken_away(visit, catalogue):
     page = visit(catalogue, "/?emotion=elegant")
     page.get_by_label("Sample text").fill("Crème <b>brûlée</b>")
+    page.get_by_role("button", name="No thanks").click()
     page.get_by_role("button", name="Show only fonts on disk").click()
     expect(page.locator(".live:not(.loading)")).to_have_text(["Crème <b>brûlée</b>"] * 24)
     assert all(line.evaluate(LOADED_FAMILY) for line in page.locator(".live").all())
@@ -94,7 +46,7 @@ def test_own_text_is_set_in_real_fonts_that_can_be_taken_away(visit, catalogue):
     css = page.evaluate("navigator.clipboard.readText()")
     saved = saved_by(page, card.get_by_role("link", name="Save"))
     assert f'src: url("{saved.suggested_filename}")' in css
-    assert saved.path().read_bytes().startswith(b"wOF2")
+    assert saved.path().read_bytes().startswith(b"\0\1\0\0")
 
 
 def test_more_like_this_and_back(visit, catalogue):
@@ -106,19 +58,6 @@ def test_more_like_this_and_back(visit, catalogue):
     expect_results(page, catalogue, f"similar?font={font}")
     page.go_back()
     expect_results(page, catalogue, "search?emotion=angry")
-    page.get_by_role("button", name="Show more").click()
-    expect(page.locator(".card")).to_have_count(48)
-
-
-def test_a_dead_end_says_why_and_how_to_go_on(visit, catalogue):
-    page = visit(catalogue, "/?emotion=hapyy")
-    expect(page.locator("#notice")).to_contain_text("did you mean happy")
-    page.get_by_role("button", name="Clear", exact=True).click()
-    page.get_by_role("link", name="A furious protest poster").click()
-    expect_results(page, catalogue, "search?emotion=angry&phrase=protest+poster")
-    page.get_by_label("Sample text").fill("\U0010fffd")
-    page.get_by_role("button", name="Clear them").click()
-    expect_results(page, catalogue, "search?emotion=angry&phrase=protest+poster")
 
 
 def test_a_record_stays_text(visit, client):

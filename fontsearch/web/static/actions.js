@@ -1,24 +1,34 @@
-// What can be done with one style of a font: copy its CSS and save it, or first download it.
+// What can be done with one style of a font: copy its CSS, save it, or download its family.
 
-import { post } from "./api.js";
 import { button, el, toast } from "./dom.js";
 import { cssFor } from "./type.js";
 
+const PREVIEW = "Cut-down preview: Download brings the whole family";
+
 const downloading = new Set();
 
-/** `arrived` is called with the font's details after a download. */
-export function actionsFor(font, face, arrived) {
+/** What the user should know of what is shown, and of what Save gives. */
+export function remarksOn(face) {
+  const remarks = [...face.remarks, ...(face.preview ? [PREVIEW] : [])];
+  return el(face.lacks ? "p.remarks.warning" : "p.remarks.quiet", {}, remarks.join(" · "));
+}
+
+/** `on.download(font, style)` fetches the family and redraws. */
+export function actionsFor(font, face, on) {
   const named = (label) => ({ "aria-label": `${label}: ${font.name}` });
-  if (face.source) {
-    return [
+  const actions = [];
+  if (face.save) {
+    actions.push(
       button("link", "Copy CSS", () => copyCss(font, face), named("Copy CSS")),
-      el("a.link", { href: face.source, download: face.file_name, ...named("Save") }, "Save"),
-    ];
+      el("a.link", { href: face.save, download: face.file_name, ...named("Save") }, "Save"),
+    );
   }
-  if (!face.downloadable) return [];
-  const onclick = ({ currentTarget }) => download(font, currentTarget, arrived);
-  const title = "Fetch it into your library, to set your own text in it and to save it";
-  return [button("link", "Download", onclick, { title, ...named("Download") })];
+  if (face.downloadable && (face.preview || !face.save)) {
+    const onclick = ({ currentTarget }) => download(font, face, currentTarget, on);
+    const title = "Fetch the whole family into your library, to save it and to caption with it";
+    actions.push(button("link", "Download", onclick, { title, ...named("Download") }));
+  }
+  return actions;
 }
 
 async function copyCss(font, face) {
@@ -32,13 +42,13 @@ async function copyCss(font, face) {
   }
 }
 
-async function download(font, pressed, arrived) {
+async function download(font, face, pressed, on) {
   if (downloading.has(font.id)) return;
   downloading.add(font.id);
   pressed.ariaDisabled = "true";
   pressed.textContent = "Downloading…";
   try {
-    await arrived(await post("/api/download", { font: font.id }));
+    await on.download(font, face.style);
     toast(`${font.name} is in your library.`);
   } catch (error) {
     toast(error.message, 10);

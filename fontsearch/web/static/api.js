@@ -2,7 +2,9 @@
 
 /** Empty and false parameters are left out. `=` and `,` stay readable, as in happy=0.7,sad=0.3. */
 export function address(path, parameters = {}) {
-  const given = Object.entries(parameters).filter(([, value]) => value);
+  const given = Object.entries(parameters).flatMap(([name, value]) =>
+    value ? [value].flat().map((each) => [name, each]) : [],
+  );
   const query = String(new URLSearchParams(given)).replaceAll("%3D", "=").replaceAll("%2C", ",");
   return query ? `${path}?${query}` : path;
 }

@@ -1,10 +1,12 @@
 // One family in full: its styles, its terms and its tags.
 
-import { actionsFor } from "./actions.js";
+import { actionsFor, remarksOn } from "./actions.js";
+import { address } from "./api.js";
 import { button, byId, capitalised, el } from "./dom.js";
+import { mayFetch } from "./fetching.js";
+import { star } from "./shortlist.js";
 import { licenceOf, setIn, specimen } from "./type.js";
 
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ abcdefghijklmnopqrstuvwxyz 0123456789 &?!";
 const MOST_TAGS = 16;
 const COMMERCIAL = { true: "Allowed", false: "Not allowed", null: "Not known; ask the author" };
 
@@ -14,13 +16,11 @@ export const strongestTags = (font, count) =>
     .slice(0, count)
     .map(([tag, score]) => ({ tag, score }));
 
-/** `on` holds what to call: `tag(word)` and `arrived()`. */
-export function showDetails(font, text, on) {
+/** `on` holds what to call: `tag(word)` and `download(font, style)`. */
+export function showDetails(font, on) {
   const dialog = byId("details");
-  const arrived = (fuller) => {
-    if (dialog.open && dialog.dataset.font === font.id) showDetails(fuller, text, on);
-    return on.arrived();
-  };
+  const controls = () => [...dialog.querySelectorAll("a, button")];
+  const focused = dialog.dataset.font === font.id ? controls().indexOf(document.activeElement) : 0;
   const tags = strongestTags(font, MOST_TAGS).map(({ tag, score }) => {
     const title = `Weight ${score.toFixed(2)}, ${font.origins[tag]}. Add it to the sliders.`;
     const add = () => {
@@ -30,48 +30,53 @@ export function showDetails(font, text, on) {
     return button("button.tag", tag, add, { title });
   });
   const close = button("link", "Close", () => dialog.close());
+  const name = el("h2", { id: "details-name" }, font.name);
   dialog.dataset.font = font.id;
   dialog.replaceChildren(
-    el("div.dialog-head", {}, el("h2", { id: "details-name" }, font.name), close),
+    el("div.dialog-head", {}, name, star(font, font.faces[0]), close),
     el(
       "div",
       {},
-      font.faces.map((face, at) => styleOf(font, face, text, at === 0, arrived)),
+      font.faces.map((face, at) => styleOf(font, face, at === 0, on)),
     ),
     el("div.buttons", {}, tags),
     facts(font),
   );
+  // It is drawn again as its fonts arrive.
+  if (dialog.open) return (controls()[focused] ?? close).focus({ preventScroll: true });
   dialog.showModal();
   close.focus();
 }
 
-function styleOf(font, face, text, first, arrived) {
-  const packed = /\.woff2?$/.test(face.file_name);
-  const desktop = { href: `${face.source}&desktop=true`, download: "" };
-  return el(
+function styleOf(font, face, first, on) {
+  const node = el(
     "div.face",
     {},
-    el(
-      "div.heading",
-      {},
-      el("span", {}, face.style),
-      actionsFor(font, face, arrived),
-      packed ? el("a.link", desktop, "Save for desktop") : null,
-    ),
-    specimen(face, text, font.name),
-    first && face.source ? setIn(el("p.alphabet", {}, ALPHABET), face) : null,
+    el("div.heading", {}, el("span", {}, face.style), actionsFor(font, face, on)),
+    specimen(face, font.name),
+    first && face.source ? setIn(el("p.alphabet", {}, face.alphabet), face) : null,
+    remarksOn(face),
   );
+  return mayFetch(node, font, face);
 }
 
 function facts(font) {
   const linkable = /^https?:\/\//i.test(font.url);
   const link = { href: font.url, target: "_blank", rel: "noopener noreferrer" };
+  const terms = { href: address("/api/licence", { font: font.id }), download: "" };
   const rows = [
-    ["Licence", licenceOf(font)],
+    ["Licence", el("span", {}, `${licenceOf(font)} · `, el("a", terms, "Save its terms"))],
     ["Commercial use", COMMERCIAL[font.commercial]],
-    ["Author", font.author],
+    ["Designer", font.author],
     ["Copyright", font.copyright],
     ["Scripts", font.scripts.map(capitalised).join(", ")],
+    [
+      "Axes",
+      Object.entries(font.axes)
+        .map(([axis, ends]) => `${axis} ${ends.join("–")}`)
+        .join(", "),
+    ],
+    ["Also named", [...font.local_names, ...font.former_names].join(", ")],
     ["Legibility", font.legibility === null ? null : `${Math.round(font.legibility * 100)} of 100`],
     ["Page", linkable ? el("a", link, font.url) : font.url],
   ];

@@ -1,4 +1,4 @@
-// A control for each filter that /api/index lists: a menu of its choices, or else a checkbox.
+// A control for each filter that /api/index lists: a menu, a checkbox or a field.
 
 import { byId, capitalised, el } from "./dom.js";
 
@@ -6,8 +6,10 @@ const isOn = (value) => /^(1|t|true|on|y|yes)$/i.test(value);
 
 /** Draws the controls, and gives the function that shows a search's filters in them. */
 export function filterControls(filters, changed) {
-  const controls = filters.map(({ name, label, choices }) => {
-    if (!choices) {
+  byId("menus").replaceChildren();
+  byId("checks").replaceChildren();
+  const controls = filters.map(({ name, label, choices, switch: isSwitch }) => {
+    if (isSwitch) {
       const box = el("input", { type: "checkbox", oninput: () => changed(name, box.checked) });
       byId("checks").append(el("label.check", {}, box, label));
       return (values) => {
@@ -15,9 +17,18 @@ export function filterControls(filters, changed) {
         return box.checked;
       };
     }
+    if (!choices) {
+      const field = el("input.field", { "aria-label": label, placeholder: label, maxLength: 300 });
+      field.onchange = () => changed(name, field.value.trim());
+      byId("menus").append(field);
+      return (values) => {
+        field.value = values[name] ?? "";
+        return Boolean(field.value);
+      };
+    }
     const menu = el("select.field", { "aria-label": label });
     menu.oninput = () => changed(name, menu.value);
-    byId("checks").before(menu);
+    byId("menus").append(menu);
     return (values) => offer(menu, `any ${label.toLowerCase()}`, choices, values[name] ?? "");
   });
   return (values) => {

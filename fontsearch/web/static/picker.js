@@ -54,7 +54,7 @@ function choice(font) {
   const name = font.name + (font.face.style === "Regular" ? "" : ` ${font.face.style}`);
   const terms = licenceOf(font) + (isOnDisk(font) ? "" : " · Download");
   const about = [el("span", {}, name), el("span", {}, terms)];
-  const contents = [el("span.heading", {}, about), specimen(font.face, asking.text, font.name)];
+  const contents = [el("span.heading", {}, about), specimen(font.face, font.name)];
   return isOnDisk(font)
     ? button("choice", contents, () => pick(font), { "aria-label": name })
     : button("choice", contents, () => download(font), { "aria-label": `Download: ${name}` });

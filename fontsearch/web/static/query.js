@@ -5,13 +5,12 @@ import { address } from "./api.js";
 export const USUAL_SIZE = 56;
 export const PAGE = 24;
 export const MOST_RESULTS = 200;
-const OPENING = "emotion=happy=0.7,calm=0.3";
-const TEXTS = ["phrase", "text", "like", "method"];
+const TEXTS = ["phrase", "text", "like", "method", "paragraph", "without", "view"];
 // Every other parameter is a filter, which the server knows and the page only passes on.
 const OWN = [...TEXTS, "emotion", "size", "top"];
 
-export function readAddress() {
-  const given = new URLSearchParams(location.search || OPENING);
+export function readAddress(search = location.search) {
+  const given = new URLSearchParams(search);
   const within = (name, least, most, usual) =>
     Math.min(Math.max(Math.round(given.get(name)) || usual, least), most);
   const filters = [...given.keys()].filter((name) => !OWN.includes(name));
@@ -43,13 +42,31 @@ export const emotionText = (query) =>
     .join(",");
 
 export function addressOf({ filters, ...query }) {
-  const written = address("/", {
+  return address("/", {
     ...query,
     ...filters,
     emotion: emotionText(query),
     size: query.size !== USUAL_SIZE && query.size,
     top: query.top !== PAGE && query.top,
   });
-  // A bare address opens with an example, which a cleared search should not bring back.
-  return written === "/" ? "/?emotion=" : written;
 }
+
+/** The script of the browser's language, as the index names it. */
+function readersScript() {
+  const [tag] = /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?/.exec(navigator.language) ?? ["en"];
+  const { script = "Latn" } = new Intl.Locale(tag).maximize();
+  const special = { Hans: "chinese-simplified", Hant: "chinese-traditional", Beng: "bengali" };
+  return (
+    special[script] ?? new Intl.DisplayNames("en", { type: "script" }).of(script).toLowerCase()
+  );
+}
+
+const READER = readersScript();
+
+/** The parameters that say what faces draw. `show` lists the scripts for stock words. */
+export const drawing = ({ text, paragraph }, show) => ({
+  sample: text.trim(),
+  paragraph: Boolean(paragraph),
+  show,
+  reader: READER,
+});

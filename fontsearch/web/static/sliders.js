@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { arrange, button, byId, el, hueOf } from "./dom.js";
+import { withSuggestions } from "./reading.js";
 
 const USUAL = ["happy", "sad", "angry", "calm", "fearful", "surprised", "playful", "elegant"];
 const ADDED_AT = 0.6;
@@ -10,20 +11,26 @@ export class Sliders {
   #rows = new Map();
   #made = 0;
 
-  /** `changed` is called with a new map of weights. */
+  /** `changed` is called with a new map of weights, and the slider if one is being moved. */
   constructor(changed) {
     this.changed = changed;
     this.weights = new Map();
     byId("word").oninput = () => (byId("word-problem").textContent = "");
-    byId("add").onsubmit = async (event) => {
+    byId("add").onsubmit = (event) => {
       event.preventDefault();
-      try {
-        await this.add(byId("word").value);
-        byId("word").value = "";
-      } catch (error) {
-        byId("word-problem").textContent = error.message;
-      }
+      this.#submit(byId("word").value);
     };
+  }
+
+  async #submit(typed) {
+    try {
+      await this.add(typed);
+      byId("word").value = "";
+      byId("word-problem").textContent = "";
+    } catch (error) {
+      const words = withSuggestions(error.message, (meant) => this.#submit(meant));
+      byId("word-problem").replaceChildren(...words);
+    }
   }
 
   /** Fails if the server does not know the word. */
@@ -53,15 +60,15 @@ export class Sliders {
     arrange(byId("sliders"), rows);
   }
 
-  #set(word, weight) {
+  #set(word, weight, control) {
     const weights = new Map(this.weights).set(word, weight);
     if (weight === null) weights.delete(word);
-    this.changed(weights);
+    this.changed(weights, control);
   }
 
   #row(word) {
     const id = `slider-${this.#made++}`;
-    const oninput = ({ target }) => this.#set(word, target.value / 100);
+    const oninput = ({ target }) => this.#set(word, target.value / 100, id);
     const remove = () => {
       this.#set(word, null);
       byId("word").focus();

@@ -2,7 +2,6 @@
 
 import { el } from "./dom.js";
 
-export const SAMPLE = "Quick brown foxes jump";
 // As shares of a specimen picture's height: its letters' size, and how far down they stand.
 const LETTER_HEIGHT = 0.56;
 const BASELINE = 0.72;
@@ -37,29 +36,38 @@ export function setIn(node, face) {
 }
 
 /** The size in lines and the drop in ems that match a font to the pictures, and `text`'s length. */
-function measure(family, text) {
+function measure(family, { text, alphabet }) {
   ruler.font = `${MEASURED_AT}px ${family}, sans-serif`;
   const height = (letter) => {
     const ink = ruler.measureText(letter);
     return (ink.actualBoundingBoxAscent + ink.actualBoundingBoxDescent) / MEASURED_AT;
   };
   const median = (letters) => [...letters].map(height).sort((a, b) => a - b)[1];
-  const [capitals, small] = [median("HEN"), median("aen")];
+  const drawn = (letters) => (alphabet.includes(letters[0]) ? median(letters) : 0);
+  const [capitals, small] = [drawn("HEN") || 0.7, drawn("aen") || 0.5];
   const letters = Math.max((capitals + Math.min(small * 1.4, capitals)) / 2, small, 0.35);
   const [em, line] = [LETTER_HEIGHT / letters, ruler.measureText(text)];
   const belowMiddle = (line.fontBoundingBoxAscent - line.fontBoundingBoxDescent) / 2 / MEASURED_AT;
   return { em, drop: (BASELINE - 0.5) / em - belowMiddle, length: line.width / MEASURED_AT };
 }
 
-/** `text` in the face if it is on disk, or else its picture, or else why there is nothing to see. */
-export function specimen(face, text, name) {
+/** The face's text, with an empty box where the browser would borrow another font's letter. */
+function withGaps({ text, lacks }) {
+  if (!lacks) return [text];
+  const gap = (letter) => el("span.gap", { role: "img", title: `No ${letter}` });
+  return [...text].map((letter) => (lacks.includes(letter) ? gap(letter) : letter));
+}
+
+/** The face's text if its file is here, or else its picture, or else why there is nothing to see. */
+export function specimen(face, name) {
   const box = el("div.specimen");
   const explain = (reason) => box.replaceChildren(el("p.quiet", {}, reason));
   if (face.source) {
     const font = load(face);
-    const live = setIn(el("div.live.loading", { dir: "auto" }, text), face);
+    const live = setIn(el("div.live.loading", { dir: "auto" }, withGaps(face)), face);
+    live.normalize();
     const show = () => {
-      const { em, drop, length } = measure(font.family, text);
+      const { em, drop, length } = measure(font.family, face);
       live.style.setProperty("--em", em);
       live.style.setProperty("--length", length || 1);
       live.style.translate = `0 ${drop}em`;
@@ -71,7 +79,8 @@ export function specimen(face, text, name) {
   } else if (face.picture) {
     box.append(el("img", { src: face.picture, alt: `A picture of ${name}` }));
   } else {
-    explain(face.downloadable ? "Download it to see it." : "The index has no file for this font.");
+    const unseen = "There is no picture of it. Type some text, or download it, to see it.";
+    explain(face.downloadable ? unseen : "The index has no file for this font.");
   }
   return box;
 }
@@ -93,7 +102,7 @@ export function cssFor(name, face) {
   const rule = (selector, lines) => `${selector} {\n  ${lines.join("\n  ")}\n}\n`;
   return [
     rule("@font-face", [...shared, `src: url(${quoted(face.file_name)});`, "font-display: swap;"]),
-    rule(`.font-${CSS.escape(face.file_name.replace(/\.\w+$/, ""))}`, [
+    rule(`.font-${CSS.escape(face.file_name.replace(/\.\w+$/, "").toLowerCase())}`, [
       ...shared,
       ...(varied ? [`font-variation-settings: ${variations(face)};`] : []),
     ]),
