@@ -107,12 +107,12 @@ def _desktop_suffix(file: FontFile) -> str:
     return ".otf" if b"OTTO" in start else ".ttf"
 
 
-def font_response(font: Font, asked: OneFile, cache: FontCache) -> Response:
+def font_response(font: Font, asked: OneFile, cache: FontCache | None = None) -> Response:
     """Only a path in the font's record or in the cache is read, and only a font is passed on."""
     files = [file for file in font.files if asked.style in ("", file.style)]
     if asked.v and not files:  # A variable font is also shown at weights that it does not name.
         files = font.files
-    here = [*filter(_is_here, files), *filter(None, map(cache.find, files))]
+    here = [*filter(_is_here, files), *filter(None, map(cache.find, files) if cache else ())]
     if not here:
         name = f"{font.name} {asked.style}".strip()
         raise HTTPException(404, f"{name}: is not on disk; download it, or index its file again")

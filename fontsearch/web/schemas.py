@@ -78,8 +78,8 @@ class OneStyle(OneFont):
 
 
 class OneFile(OneStyle):
-    part: bool = Field(False, description="Cut it down to ASCII and `text`.")
-    text: str = Field("", max_length=TEXT_LIMIT)
+    part: bool = Field(default=False, description="Cut it down to ASCII and `text`.")
+    text: str = Field(default="", max_length=TEXT_LIMIT)
     desktop: bool = Field(False, description="Unpack WOFF and WOFF2 to a font that installs.")
     v: str = Field("", description="The version in a face's `source`, which lets it be cached.")
 

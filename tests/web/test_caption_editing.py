@@ -17,9 +17,6 @@ from tests.support.captioning import (
     settle,
     srt,
 )
-from tests.web import test_pages
-
-browser, visit = test_pages.browser, test_pages.visit
 
 FIRST, SECOND, THIRD = "The trian leaves at six.", "Take the bus instead.", "It is a long way."
 TALK = file("talk.srt", srt((0, 3, FIRST), (4, 7, "Take the <i>bus</i> instead."), (8, 8.5, THIRD)))

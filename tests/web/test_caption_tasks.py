@@ -28,9 +28,6 @@ from tests.support.captioning import (
 )
 from tests.support.indexes import real_font
 from tests.support.serving import HAPPY, indexed, serving
-from tests.web import test_pages
-
-browser, visit = test_pages.browser, test_pages.visit
 
 ANGRY, PLAIN = "How dare you! Get out!", "The door is open."
 TALK = file("talk.srt", srt((0, 1.9, ANGRY), (4, 7, PLAIN)))
