@@ -5,7 +5,7 @@ Its sorted lines are compressed in blocks, and a block is opened only when a wor
 
 import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -45,23 +45,25 @@ class Glosses:
         self._block = lru_cache(1024)(lambda at: zlib.decompress(blocks[at]).decode().split("\n"))
         self._with_stem = lru_cache(16384)(self._find)
 
-    def starting(self, text: str) -> Iterator[Headword]:
+    def starting(self, text: str) -> list[Headword]:
         """The entries whose stem starts `text`, shortest first."""
+        found: list[Headword] = []
         for length in range(1, min(len(text), LONGEST_STEM) + 1):
             entries, longer = self._with_stem(text[:length])
-            yield from entries
+            found += entries
             if not longer:
-                return
+                break
+        return found
 
     def _find(self, stem: str) -> tuple[list[Headword], bool]:
         """The entries of this stem, and whether a longer stem starts with it."""
         entries: list[Headword] = []
         for block in range(max(bisect_right(self._firsts, stem) - 1, 0), len(self._firsts)):
             lines = self._block(block)
-            for line in lines[bisect_left(lines, stem) :]:
-                found, kind, cost, glosses = line.split("\t")
-                if found != stem:
-                    return entries, found.startswith(stem)
+            for at in range(bisect_left(lines, stem), len(lines)):
+                if not lines[at].startswith(f"{stem}\t"):
+                    return entries, lines[at].startswith(stem)
+                _, kind, cost, glosses = lines[at].split("\t")
                 entries.append(Headword(stem, kind, int(cost), tuple(glosses.split("/"))))
         return entries, False
 

@@ -1,9 +1,10 @@
 """Split Japanese into words, each with English glosses and a rough part of speech."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fontsearch.languages import language
@@ -12,7 +13,9 @@ from fontsearch.words.inflection import KINDS, endings, function_words
 
 _LONGEST_ENDING = 11
 _WINDOW = LONGEST_STEM + _LONGEST_ENDING
-_SOUND_MARKS = "\u3099\u309a\uff9e\uff9f"
+_LETTER = re.compile(".[\u3099\u309a\uff9e\uff9f]?")  # With its sound mark.
+_KATAKANA, _KATAKANA_JOINT = re.compile("[ァ-ー]+"), re.compile("(?<=[ァ-ー])[ァ-ー]")
+_NO_WORDS = set("ーっッぁぃぅぇぉ")  # Drawn-out and clipped sounds, as in すごいーっ.
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 # The cheapest reading wins. A dictionary entry adds its own cost to that of a word.
@@ -47,64 +50,75 @@ def segment(text: str) -> list[Segment]:
     return segments
 
 
+_Reading = tuple[int, int, str, str, tuple[str, ...], bool, bool]
+"""A word's length and cost, and then the fields of its `Segment` that follow the text."""
+
+
 @lru_cache(8192)
 def _segment_run(run: str) -> tuple[Segment, ...]:
-    typed = re.findall(f".[{_SOUND_MARKS}]?", run)
-    text = "".join(unicodedata.normalize("NFKC", letter)[0] for letter in typed)
-    best: dict[int, tuple[int, Segment]] = {0: (0, Segment("", "", "other"))}
-    inside_katakana = [_joins_katakana(text, place) for place in range(len(text) + 1)]
+    typed = _LETTER.findall(run)
+    text = "".join([unicodedata.normalize("NFKC", letter)[0] for letter in typed])
+    costs = [0, *[math.inf] * len(text)]
+    last: dict[int, _Reading] = {}
+    inside_katakana = {joint.start() for joint in _KATAKANA_JOINT.finditer(text)}
     for start in range(len(text)):
-        if start not in best:
+        if (before := costs[start]) == math.inf:
             continue
-        for cost, word in _candidates(text[start : start + _WINDOW]):
-            end = start + len(word.text)
+        for reading in _readings(text[start : start + _WINDOW]):
+            end, cost = start + reading[0], before + reading[1]
             # Katakana is cut only between words of some length: ピカチュウ holds no チュウ.
-            cut = inside_katakana[start] or inside_katakana[end]
-            cost += best[start][0] + (_CUT_KATAKANA if cut and len(word.text) < 3 else 0)
-            if end not in best or cost < best[end][0]:
-                best[end] = (cost, word)
+            if end - start < 3 and (start in inside_katakana or end in inside_katakana):
+                cost += _CUT_KATAKANA
+            if cost < costs[end]:
+                costs[end], last[end] = cost, reading
     words: list[Segment] = []
     end = len(text)
     while end:
-        word = best[end][1]
-        start = end - len(word.text)
-        words.append(word._replace(text="".join(typed[start:end])))
+        start = end - last[end][0]
+        words.append(Segment("".join(typed[start:end]), *last[end][2:]))
         end = start
     return tuple(_spread_negation(_join_unknown(words[::-1])))
 
 
-def _is_katakana(letter: str) -> bool:
-    return "ァ" <= letter <= "ー"
-
-
-def _joins_katakana(text: str, place: int) -> bool:
-    return 0 < place < len(text) and _is_katakana(text[place - 1]) and _is_katakana(text[place])
-
-
-def _candidates(text: str) -> Iterator[tuple[int, Segment]]:
-    """Every word that `text` could start with, and its cost."""
-    functions = function_words()
-    for length in range(1, min(len(text), _LONGEST_ENDING) + 1):
-        if (negates := functions.get(word := text[:length])) is not None:
-            yield _FUNCTION_WORD, Segment(word, word, "function", negates=negates)
+def _readings(text: str) -> list[_Reading]:
+    """Every word that `text` could start with."""
+    found: list[_Reading] = [
+        (len(word), _FUNCTION_WORD, word, "function", (), False, negates)
+        for word, negates in _starting(text, _trie(None))
+    ]
+    katakana = _KATAKANA.match(text)
     # カワイイ and キレイ are listed in hiragana.
-    for spelling in (text, text.translate(_TO_HIRAGANA))[: 1 + _is_katakana(text[0])]:
+    for spelling in (text, text.translate(_TO_HIRAGANA)) if katakana else (text,):
         for stem, kind, cost, glosses in bundled_glosses().starting(spelling):
             part, plain = KINDS[kind]
-            forms = endings(kind)
-            longest = min(len(text), len(stem) + _LONGEST_ENDING) if plain else len(stem)
-            for end in range(len(stem), longest + 1):
-                if (negated := forms.get(ending := spelling[len(stem) : end])) is not None:
-                    extra = _INFLECTED * (ending != plain) + _OTHER_KANA * (spelling is not text)
-                    meaning = () if part == "function" else glosses
-                    found = Segment(text[:end], stem + plain, part, meaning, negated)
-                    yield _WORD + cost + extra, found
-    unknown = 1
-    while _joins_katakana(text, unknown):
-        unknown += 1
-    # Drawn-out and clipped sounds, as in すごいーっ, are no words.
-    part = "function" if text[0] in "ーっッぁぃぅぇぉ" and unknown == 1 else "unknown"
-    yield _UNKNOWN, Segment(text[:unknown], text[:unknown], part)
+            cost += _WORD + _OTHER_KANA * (spelling is not text)
+            meaning = () if part == "function" else glosses
+            if not plain:
+                found.append((len(stem), cost, stem, part, meaning, False, False))
+                continue
+            for ending, negated in _starting(spelling[len(stem) :], _trie(kind)):
+                length, whole = len(stem + ending), cost + _INFLECTED * (ending != plain)
+                found.append((length, whole, stem + plain, part, meaning, negated, False))
+    unknown = katakana[0] if katakana else text[0]
+    part = "function" if unknown in _NO_WORDS else "unknown"
+    found.append((len(unknown), _UNKNOWN, unknown, part, (), False, False))
+    return found
+
+
+@cache
+def _trie(kind: str | None) -> dict[str, bool | None]:
+    """A kind's endings, or else the function words, and None for what only starts one."""
+    forms = endings(kind) if kind else function_words()
+    return {form[:length]: None for form in forms for length in range(len(form))} | forms
+
+
+def _starting(text: str, trie: dict[str, bool | None]) -> Iterator[tuple[str, bool]]:
+    """The forms that `text` starts with, and whether each is negative."""
+    for length in range(min(len(text), _LONGEST_ENDING) + 1):
+        if (form := text[:length]) not in trie:
+            return
+        if (negative := trie[form]) is not None:
+            yield form, negative
 
 
 def _join_unknown(words: list[Segment]) -> list[Segment]:
@@ -125,7 +139,8 @@ def _spread_negation(words: list[Segment]) -> list[Segment]:
         if not word.filler:
             compound = word.part in ("noun", "unknown")
             denying = denying and (not found or compound)
-            words[place] = word._replace(negated=word.negated != denying)
+            if denying:
+                words[place] = word._replace(negated=not word.negated)
             found = True
         elif word.negates:
             denying, found, listing = not (denying and not found), False, False

@@ -77,6 +77,9 @@ def _cut(font: "TTFont", face: Typeface, text: str) -> None:
     from fontsearch.fontfiles import charmaps
     from fontsearch.fontfiles.woff2 import unpack_lazily
 
+    if "glyf" in font:
+        # A subset keeps no glyph names, and fontTools is slow to work them out.
+        font.setGlyphOrder([".notdef", *map(str, range(1, font["maxp"].numGlyphs))])
     unpack_lazily(font)
     if charmaps.is_legacy(font):
         charmaps.map_by_unicode(font)
@@ -119,7 +122,8 @@ def _embolden(font: "TTFont", distance: float) -> None:
         glyph = glyphs[name]
         if glyph.numberOfContours <= 0:
             continue
-        points = np.array([complex(*point) for point in glyph.coordinates])
+        # A view of the glyph's own x and y pairs, so changing it moves the outline.
+        points = np.frombuffer(glyph.coordinates.array, complex)
         ends = np.array(glyph.endPtsOfContours)
         following = np.arange(1, len(points) + 1)
         following[ends] = [0, *(ends[:-1] + 1)]
@@ -130,10 +134,10 @@ def _embolden(font: "TTFont", distance: float) -> None:
         before = after[np.argsort(following)]
         # A mitred join, cut short at sharp corners.
         points += distance * (before + after) / np.maximum(1 + (before.conj() * after).real, 0.6)
-        for at, point in enumerate(points.round().tolist()):
-            glyph.coordinates[at] = point.real, point.imag
+        points[:] = points.round()
         (advance, bearing), left = metrics[name], glyph.xMin
-        glyph.recalcBounds(glyphs)
+        x, y = points.real, points.imag
+        glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax = map(int, (x.min(), y.min(), x.max(), y.max()))
         metrics[name] = advance, bearing + glyph.xMin - left
 
 
