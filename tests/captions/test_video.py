@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 from fontsearch.captions.media import probe
+from fontsearch.fontfiles.opening import unpacked
+from fontsearch.storage import bundled
 
 HDR = ["-pix_fmt", "yuv420p10le", "-c:v", "libx265", "-x265-params"]
 MASTERED = "master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,1)"
@@ -143,3 +145,22 @@ def test_captions_count_from_a_late_start(make, burn, frame, described, out):
     assert float(described(out)["format"]["duration"]) == pytest.approx(2, abs=0.15)
     if out != "a.mkv":
         assert frame(out)[..., 1].max() > 200 > frame(out, 1.5)[..., 1].max()
+
+
+@pytest.mark.parametrize("out", ["a.mp4", "a.mov"])
+def test_a_sign_is_drawn_in_the_font_attached_to_the_mkv(make, ffmpeg, caption, frame, out):
+    Path("sign.ttf").write_bytes(unpacked(bundled("fonts/black-ops-one.woff2").read_bytes(), 0))
+    Path("notes.txt").write_text("Not a font.")
+    attached = ["-attach", "notes.txt", "-attach", "sign.ttf", "-metadata:s:t", "mimetype=font/ttf"]
+    ffmpeg("-i", make("bare.mkv", "null"), *attached, "-c", "copy", "full.mkv")
+    Path("sign.ass").write_text(
+        "[Script Info]\nScriptType: v4.00+\nPlayResX: 160\nPlayResY: 96\n[Events]\n"
+        "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+        "Dialogue: 0,0:00:00.00,0:00:02.00,Default,Sign,0,0,0,,{\\fnBlack Ops One}EXIT\n"
+    )
+    frames = []
+    for video in ("bare.mkv", "full.mkv"):
+        outcome = caption("sign.ass", "--video", video, "--text-only", "--out", out, "--overwrite")
+        assert outcome.code == 0, outcome.err
+        frames.append(frame(out))
+    assert np.abs(frames[0] - frames[1]).max() > 100

@@ -87,6 +87,8 @@ class _Video(Format):
         (folder / "fonts").mkdir()
         for name, data in files.items():
             (folder / name).write_bytes(data)
+        if track.media and self.is_pictures:
+            _extract_attachments(track.media, folder, dog)
         run_ffmpeg([*options, *output], folder, duration, progress, dog)
 
 
@@ -189,6 +191,18 @@ class QuickTime(_Video):
         clear = _blank(f"0x{bytes(look.outline_rgb).hex()}@0", look.dimensions, rate, duration)
         picture = ["-f", "lavfi", "-i", f"{clear},format=argb", "-vf", f"{_DRAW}:alpha=1"]
         return [*picture, "-c:v", "qtrle", "-g", "300", *timecode, "-f", "mov"]
+
+
+def _extract_attachments(media: Media, folder: Path, dog: Watchdog) -> None:
+    """An MKV carries the fonts of its signs. libass passes over a file that is not a font."""
+    dumps = [
+        argument
+        for stream in media.of_type("attachment")
+        for argument in (f"-dump_attachment:{stream.index}", f"fonts/attached-{stream.index}")
+    ]
+    if dumps:
+        nothing = ["-t", "0", "-c", "copy", "-sn", "-f", "null", "-"]
+        run_ffmpeg([*dumps, *source(media.path), *nothing], folder, 0, no_progress, dog)
 
 
 def _to_turn(videos: list[Stream]) -> dict[int, Stream]:
