@@ -137,7 +137,9 @@ def _embolden(font: "TTFont", distance: float) -> None:
         points[:] = points.round()
         (advance, bearing), left = metrics[name], glyph.xMin
         x, y = points.real, points.imag
-        glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax = map(int, (x.min(), y.min(), x.max(), y.max()))
+        glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax = map(
+            int, (x.min(), y.min(), x.max(), y.max())
+        )
         metrics[name] = advance, bearing + glyph.xMin - left
 
 

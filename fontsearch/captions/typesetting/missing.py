@@ -60,9 +60,9 @@ def _to_download(lacking: dict[str, str]) -> list[str]:
             except FontsearchError:
                 continue  # The catalogue does not list that script by name.
             if hits:
-                # Noto's have the most characters.
-                ids.append(
-                    min(hits, key=lambda hit: not hit.font.id.startswith("noto-sans")).font.id
-                )
+                # Noto's have the most characters, and the one named for the script is smallest.
+                found, own = [hit.font.id for hit in hits], f"noto-sans-{script}"
+                noto = (each for each in found if each.startswith("noto-sans"))
+                ids.append(own if own in found else next(noto, found[0]))
                 break
     return list(dict.fromkeys(ids))
