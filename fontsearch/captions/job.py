@@ -164,6 +164,8 @@ class Job:
         self, cues: Sequence[Cue], palette: Palette, reporter: Reporter, *, judge: bool
     ) -> list[Cue]:
         settings = self._settings
+        # A cue file holds every key phrase, and a rescued transcript is one.
+        kept = isinstance(self.format, CueJson) or not self.subtitled or settings.save_style
         return style_cues(
             cues,
             audio=self._media if judge and self._listens and self.format.styled else None,
@@ -179,6 +181,7 @@ class Job:
             embeddable=self.format.carries_fonts,
             emotions=settings.emotions if judge else None,
             phrases=settings.phrases if judge else None,
+            all_phrases=settings.all_phrases or bool(kept or settings.phrases),
             reporter=reporter,
         )
 

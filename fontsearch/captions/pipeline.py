@@ -36,6 +36,7 @@ def caption(
     transcriber: Transcriber | None = None,
     emotions: EmotionStage | None = None,
     phrases: PhraseStage | None = None,
+    all_phrases: bool = True,
     reporter: Reporter = LOGGED,
 ) -> Captions:
     """Caption a recording or restyle a subtitle file, and write the result if `out` is given.
@@ -44,6 +45,7 @@ def caption(
     from the words alone. `style` is a house style to follow where `look` and `fonts` say nothing,
     and `save_style` a file to save one in. `vocabulary` is names for the recogniser to expect.
     A file that a person made or edited is replaced only with `overwrite`, and an input never is.
+    `all_phrases=False` saves time where only `out` is wanted, and never changes that file.
     `style_cues` describes the other options.
 
     If anything fails once a recording is transcribed, the cues are saved, and the error says where.
@@ -65,6 +67,7 @@ def caption(
         transcriber=transcriber,
         emotions=emotions,
         phrases=phrases,
+        all_phrases=all_phrases,
     )
     settings.check([source, audio, out])
     job = Job(Path(source), out, Path(audio) if audio else None, settings, reporter)

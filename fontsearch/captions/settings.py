@@ -36,6 +36,7 @@ class Settings:
     transcriber: Transcriber | None = None
     emotions: EmotionStage | None = None
     phrases: PhraseStage | None = None
+    all_phrases: bool = True
 
     def check(self, files: Iterable[str | Path | None]) -> None:
         """Refuse a wrong call before any work. `files` is the inputs and outputs."""

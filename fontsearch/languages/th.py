@@ -26,7 +26,9 @@ class _ThaiWords:
 
 def _words(phrase: Unit) -> Iterator[Unit]:
     # Importing it would otherwise make a folder for downloads in the user's home.
-    os.environ.setdefault("PYTHAINLP_READ_ONLY", "1")
+    # It refuses to start if both names of that setting are given.
+    if "PYTHAINLP_READ_MODE" not in os.environ:
+        os.environ.setdefault("PYTHAINLP_READ_ONLY", "1")
     from pythainlp.tokenize.newmm import segment
 
     word = Unit("", phrase.gap, phrase.delivery)

@@ -16,7 +16,7 @@ from fontsearch.captions.styling.guidelines import problems
 from fontsearch.captions.styling.judging import judge_emotions, pick_phrases
 from fontsearch.captions.styling.palette import choose_fonts
 from fontsearch.captions.styling.pins import Pins, shortfalls
-from fontsearch.captions.styling.roles import QUIET, role_of
+from fontsearch.captions.styling.roles import QUIET, give_roles, role_of
 from fontsearch.captions.styling.sensitivity import NORMAL, sensitivity_of
 from fontsearch.captions.styling.speakers import apart, together
 from fontsearch.captions.typesetting.installed import INSTALLED
@@ -48,6 +48,7 @@ def style_cues(
     embeddable: bool = True,
     emotions: EmotionStage | None = None,
     phrases: PhraseStage | None = None,
+    all_phrases: bool = True,
     reporter: Reporter = LOGGED,
 ) -> list[Cue]:
     """Styled copies of the cues. Style them again after any edit, and the rest follows.
@@ -58,6 +59,7 @@ def style_cues(
     default what the cues were styled with. `fonts` pins a font, or one for each script, to an
     emotion. `palette` names the fonts to use wherever they draw the text. `every_cue` searches anew
     for each cue, as the paper does. `embeddable` keeps to fonts that ASS, MKV and WebVTT may carry.
+    With `all_phrases=False`, cues in the quiet font get no key phrase, as theirs choose no font.
     """
     level = None if sensitivity is None else sensitivity_of(sensitivity)
     look = (look or Look()).for_cues(cues)
@@ -77,7 +79,9 @@ def style_cues(
             draft.origin.sensitivity = None if level == NORMAL else level
     recording = Path(audio) if audio and not text_only else None
     judge_emotions(drafts, recording, emotions, reporter, text_only=text_only)
-    pick_phrases(drafts, phrases, reporter)
+    if not all_phrases:
+        give_roles(drafts, pins, every_cue)
+    pick_phrases([d for d in drafts if all_phrases or d.role != QUIET], phrases, reporter)
     faces = choose_fonts(drafts, pool, pins, every_cue, given, remembered)
     for message in shortfalls(drafts, list(map(role_of, drafts)), faces, pins):
         reporter.note(message)
