@@ -10,6 +10,7 @@ import re
 import tempfile
 import time
 import wave
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -19,44 +20,45 @@ import typer
 from faster_whisper import WhisperModel
 
 from benchmarks.timing import heading, row
+from fontsearch.captions.cue import Cue
 from fontsearch.captions.look import Look
 from fontsearch.captions.settings import Settings
 from fontsearch.live.backlog import Backlog, Clock
 from fontsearch.live.captioner import Captioner, follow
 from fontsearch.live.lines import Lines
 from fontsearch.speech import WhisperTranscriber, Word
-from fontsearch.speech.audio import RATE, Recording
+from fontsearch.speech.audio import RATE, Recording, Samples
 from fontsearch.speech.models import find_model
 from fontsearch.speech.streaming import Heard
 from fontsearch.speech.weights import converted, threads
 
 
 class CpuClock(Clock):
-    def __init__(self):
+    def __init__(self) -> None:
         self._waited = 0.0
 
-    def now(self):
+    def now(self) -> float:
         return time.process_time() + self._waited
 
-    def sleep(self, seconds):
+    def sleep(self, seconds: float) -> None:
         self._waited += seconds
 
 
 class Event(NamedTuple):
     time: float
-    lines: list
+    lines: list[Cue]
     shown_until: float
     """The end of the last word on screen, settled or not."""
 
 
-def played(samples, clock):
+def played(samples: Samples, clock: Clock) -> tuple[Backlog, float]:
     backlog, began = Backlog(clock, paced=True, capacity=np.inf), clock.now()
     backlog.put(samples)
     backlog.close()
     return backlog, began
 
 
-def ours(samples, model, lang, clock):
+def ours(samples: Samples, model: str, lang: str | None, clock: Clock) -> Iterator[Event]:
     captioner = Captioner.open(Settings(lang=lang), WhisperTranscriber(model))
     backlog, began = played(samples, clock)
     for settled, tentative in follow(backlog, captioner):
@@ -65,7 +67,9 @@ def ours(samples, model, lang, clock):
         yield Event(clock.now() - began, cues, shown[-1].end if shown else 0)
 
 
-def local_agreement(samples, model, lang, clock):
+def local_agreement(
+    samples: Samples, model: str, lang: str | None, clock: Clock
+) -> Iterator[Event]:
     """LocalAgreement-2 (Macháček et al. 2023), with chunks of at least a second, a buffer cut at a
     segment's end once it passes 15 s, and earlier words as the prompt. It is given greedy decoding,
     voice detection and our line breaker, and its unconfirmed words count as shown.
@@ -73,7 +77,9 @@ def local_agreement(samples, model, lang, clock):
     whisper = WhisperModel(
         str(converted(find_model(model))), compute_type="int8", cpu_threads=threads()
     )
-    lines, confirmed, previous = Lines(Look(), lang or "en"), [], []
+    lines = Lines(Look(), lang or "en")
+    confirmed: list[Word] = []
+    previous: list[Word] = []
     lines.rest([Word(0, 1, "Load the model.")])
     buffer, offset = np.zeros(0, np.float32), 0.0
     backlog, began = played(samples, clock)
@@ -109,11 +115,11 @@ def local_agreement(samples, model, lang, clock):
     yield Event(clock.now() - began, cues, np.inf)
 
 
-def spelt(texts):
+def spelt(texts: Iterable[str]) -> list[str]:
     return re.findall(r"[\w']+", " ".join(texts).lower())
 
 
-def report(name, events, reference, seconds):
+def report(name: str, events: Iterable[Event], reference: list[str], seconds: float) -> list[str]:
     began = time.process_time()
     events = list(events)
     share = (time.process_time() - began) / seconds
@@ -145,7 +151,7 @@ def main(
     show: bool = False,
 ) -> None:
     paths = sorted((data / "natural-speech" / speech).glob("*.opus"))
-    clips = []
+    clips: list[Samples] = []
     # Every eleventh clip first, which takes the speakers in turn.
     for path in (path for start in range(11) for path in paths[start::11]):
         if sum(map(len, clips)) < seconds * RATE:

@@ -139,7 +139,7 @@ def live(
         embeddable = bool(transcript and transcript.format.carries_fonts)
         captioner = Captioner.open(settings, whisper, reporter, embeddable=embeddable)
         backlog = Backlog(paced=sound.recording is not None)
-        stack.enter_context(_stopping_on_signals(backlog.stop))
+        stack.enter_context(_stopping_on_signals(backlog.stop, sound.close))
         note(f"Listening to {sound.name} (Ctrl+C stops it)")
         backlog.fill(sound.blocks)
         for update in follow(backlog, captioner, reporter):
@@ -164,7 +164,7 @@ def _overlay(
 
 
 @contextmanager
-def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+def _stopping_on_signals(*stops: Callable[[], None]) -> Iterator[None]:
     """The first Ctrl-C or `kill` ends the talk, and settles its last words. A second interrupts."""
     names = ("SIGINT", "SIGTERM", "SIGHUP")
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
@@ -172,7 +172,8 @@ def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
     before = {n: old for n in numbers if (old := signal.getsignal(n)) != signal.SIG_IGN}
 
     def handle(*_: object) -> None:
-        stop()
+        for stop in stops:
+            stop()
         signal.signal(signal.SIGINT, before.get(signal.SIGINT, signal.SIG_IGN))
 
     for number in before:

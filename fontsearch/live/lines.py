@@ -6,10 +6,15 @@ from fontsearch.captions.cue import Cue, TimedWord, clean_lines, squeeze
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling.breaking import line_width
 from fontsearch.languages import language
+from fontsearch.languages.scripts import CJK
 from fontsearch.linebreak import LineBreaker
 from fontsearch.linebreak.breaker import wrap
 from fontsearch.speech import Word
 from fontsearch.speech.streaming import Heard
+
+# Where no spaces mark the words, the breaker decides only after the whole next phrase. People pause
+# between phrases there, so a shorter pause may end the line without that wait.
+_UNSPACED_PAUSE_WEIGHT = 3
 
 
 class Lines:
@@ -33,12 +38,12 @@ class Lines:
             self._begin(heard.language)
         for word in filter(None, map(_clean, heard.settled)):
             pause = word.start - self._last_end
-            cues += self._cues(self._breaker.wait(pause))
+            cues += self._wait(pause)
             self._open.append(word)
             self._last_end = word.end
             cues += self._cues(self._breaker.feed(word.text, pause=pause))
         if not heard.tentative:
-            return cues + self._cues(self._breaker.wait(heard.silence))
+            return cues + self._wait(heard.silence)
         if heard.settled and heard.tentative[0].text[:1].isspace():
             # The breaker need not wait for the next word to learn that this one is whole.
             cues += self._cues(self._breaker.feed(" "))
@@ -52,6 +57,10 @@ class Lines:
         words = [*self._open, *filter(None, map(_clean, tentative))]
         text = "".join(word.text for word in words)
         return _cue(wrap(text, self.language.code, self._width), words) if words else None
+
+    def _wait(self, seconds: float) -> list[Cue]:
+        weight = _UNSPACED_PAUSE_WEIGHT if self.language.group == CJK else 1
+        return self._cues(self._breaker.wait(weight * seconds))
 
     def _cues(self, lines: list[str]) -> list[Cue]:
         return [_cue([line], self._take(len(squeeze(line)))) for line in lines]

@@ -13,7 +13,8 @@ from fontsearch.speech.transcriber import _Listener as Listener
 from fontsearch.speech.weights import failure
 
 # With less quiet after the speech, Whisper does not see where it ends, and repeats itself.
-_QUIET, _LEAST = 3 * RATE, 10 * RATE
+# Padding to 10 s in place of 16 saves a quarter of the time, and mishears more words.
+_QUIET, _LEAST = 3 * RATE, 16 * RATE
 # Larger encoders are known to work only on what they were trained on.
 _FULL = 30 * RATE
 _TOKENS_A_SECOND = 12

@@ -18,8 +18,6 @@ from fontsearch.speech.stages import Word
 
 # All in seconds. A word settles once two passes agree on it and this much has been heard after it,
 _AGREED_AFTER = 0.6
-# or this much if Whisper doubts it,
-_DOUBTED_AFTER = 1.2
 # or, whatever the passes say, this much.
 _SETTLED_AFTER = 1.6
 # A pause that settles every word, and one after which the earlier sound is no help.
@@ -140,8 +138,7 @@ class Recogniser:
         count, agreed = 0, True
         for at, (word, _) in enumerate(guesses[:-1]):
             agreed = agreed and before[at : at + 1] == [word.text]
-            wait = _DOUBTED_AFTER if word.doubted else _AGREED_AFTER
-            if self.now - word.end < (wait if agreed else _SETTLED_AFTER):
+            if self.now - word.end < (_AGREED_AFTER if agreed else _SETTLED_AFTER):
                 break
             count += 1
         return count

@@ -72,6 +72,13 @@ def test_japanese_has_no_spaces_and_a_font_that_draws_it():
     assert {cue.font for cue in lines}.isdisjoint({settled(Script("Hello."))[0][0].font, None})
 
 
+def test_a_japanese_line_does_not_wait_for_the_phrase_after_a_pause():
+    script = Script("雨が 上がった ので", 0.9, "私たち は 港 まで 歩き ました。", language="ja")
+    cue, when = settled(script)[0]
+    assert cue.text == "雨が上がったので"
+    assert when - cue.end < 1
+
+
 def test_an_emotion_keeps_its_font_and_pins_and_sensitivity_hold():
     parts = "Good morning.", 1, "Get out!", 1, "Thank you.", 1, "Stop that!", 1
     quiet, angry, *again = [cue.font for cue, _ in settled(Script(*parts))]

@@ -54,7 +54,6 @@ def test_the_microphone_is_captioned_and_the_talk_saved(page, monkeypatch):
         assert "himself" in saved.value.path().read_text()
         assert client.post("/api/live/stop?talk=other").status_code == 409
         assert client.post("/api/live/start?lang=xx-nothing").status_code == 400
-        page.goto("about:blank")
 
 
 def test_the_overlay_is_transparent_shows_text_as_text_and_reconnects(page):
