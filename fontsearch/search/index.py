@@ -1,6 +1,5 @@
 """The index: open it once, then search it from any number of threads."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from os import PathLike
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
     from fontsearch.search.neighbours import Neighbours
 
 METHODS = ("default", "paper")
-MOST_THREADS = 4
 
 
 class Index:
@@ -126,25 +124,13 @@ class Index:
                 query = Query(query)
             groups.setdefault(options, {})[number] = _checked(*query)
         step = max(1, min(MOST_ROWS, MOST_PAIRS // len(self._store.families)))
-        batches = [
-            (options, dict(items[start : start + step]))
-            for options, group in groups.items()
-            for items in [list(group.items())]
-            for start in range(0, len(items), step)
-        ]
-        if len(batches) == 1:
-            [(options, batch)] = batches
-            return self._search([*batch.values()], *options)
-        from concurrent.futures import ThreadPoolExecutor
-
-        # Most of a batch's time is spent inside NumPy, which lets other threads run.
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-            found = pool.map(lambda batch: self._search([*batch[1].values()], *batch[0]), batches)
-            results = {
-                number: hits
-                for (_, batch), lists in zip(batches, found, strict=True)
-                for number, hits in zip(batch, lists, strict=True)
-            }
+        results: dict[int, list[Hit]] = {}
+        for options, group in groups.items():
+            numbers = list(group)
+            for start in range(0, len(numbers), step):
+                batch = numbers[start : start + step]
+                found = self._search([group[number] for number in batch], *options)
+                results.update(zip(batch, found, strict=True))
         return [results[number] for number in range(len(results))]
 
     def reference(self, font: str | Path) -> Hit:

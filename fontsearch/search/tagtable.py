@@ -13,7 +13,7 @@ Scores = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 
 # Tag scores lie in a range under 2.9 wide. As integers they sort together with their entry.
-_UNIT = 2.0**29
+UNIT = 2.0**29
 _LAST_THREE = np.array([[1], [2], [3]])
 HARMONIC = np.array([1, 1 / 2, 1 / 3])
 _SIXFOLD = np.array([6, 3, 2])
@@ -36,17 +36,19 @@ class TagTable:
         self._counts = np.diff(self._starts)
         self._tags = pack[f"{name}.tags"]
         self._postings = pack[f"{name}.postings"]
-        self._block_starts = pack[f"{name}.block_starts"]
-        self._block_sizes = np.diff(self._block_starts)
-        self._block_tags = pack[f"{name}.block_tags"]
-        weighted = f"{name}.weights" in pack
-        self._weights = pack[f"{name}.weights"] if weighted else None
-        self._block_weights = pack[f"{name}.block_weights"] if weighted else None
         self.size, self.is_empty = len(self._counts), not len(self._tags)
+        block_tags = pack[f"{name}.block_tags"]
+        first_blocks = block_tags.searchsorted(np.arange(block_tags.max(initial=0) + 2))
+        self._tag_starts: list[int] = pack[f"{name}.block_starts"][first_blocks].tolist()
+        self._weights = self._top_weights = None
+        if f"{name}.weights" in pack:
+            self._weights = pack[f"{name}.weights"]
+            self._top_weights = pack[f"{name}.block_weights"][first_blocks[:-1]]
 
     def holders(self, tag: int) -> NDArray[np.int32]:
-        first, last = self._block_tags.searchsorted([tag, tag + 1])
-        return self._postings[self._block_starts[first] : self._block_starts[last]]
+        if tag + 1 >= len(self._tag_starts):
+            return self._postings[:0]
+        return self._postings[self._tag_starts[tag] : self._tag_starts[tag + 1]]
 
     def explain(self, scores: Scores, entry: int, names: list[str]) -> list[TagScore]:
         """The entry's best three tags."""
@@ -87,7 +89,7 @@ class TagTable:
         products = scores.take(tags)
         if self._weights is not None:
             products *= self._weights.take(places)
-        products *= _UNIT
+        products *= UNIT
         bases = ends << 32
         keys = bases.repeat(counts)
         keys += products.astype(np.int64)
@@ -107,7 +109,7 @@ class TagTable:
                 np.arange(len(rows)) - rows.searchsorted(np.arange(len(scores)))[rows] < depth
             ]
             ends_of_rows = np.bincount(rows[order], minlength=len(scores)).cumsum().tolist()
-        best, totals = entries.take(order).tolist(), (sixfold.take(order) / (6 * _UNIT)).tolist()
+        best, totals = entries.take(order).tolist(), (sixfold.take(order) / (6 * UNIT)).tolist()
         return [Ranking(best[a:b], totals[a:b]) for a, b in pairwise([0, *ends_of_rows])]
 
 
