@@ -29,6 +29,8 @@ from fontsearch.search.tagtable import HARMONIC, Numbers, Ranking, Scores, TagTa
 
 NAME_SCORE = 2.0
 """The least that a font's name scores as a tag. Three ordinary tags cannot pass 11/6."""
+FAINT = 0.1
+"""Stored looks leave out smaller weights, so differences below this are not known."""
 LAST = 30.0
 """Taken from the logarithm of a font's harmony, it puts the font after all the others."""
 
@@ -177,7 +179,7 @@ class DefaultMethod:
         amount = self.looks.fit(brief.essential + brief.wanted * np.float32(0.01)) * np.exp(
             -answer["refusal"]
         )
-        return self.requests.relevance(brief), self._weighed(answer), amount + self._weights.floor
+        return self.requests.relevance(brief), self._weighed(answer), amount + FAINT
 
     def _weighed(self, evidence: Evidence) -> Scores:
         weights = np.array([self._weights.evidence[name] for name in evidence], np.float32)

@@ -50,6 +50,7 @@ class Requests:
         self._references = References(store)
         self._reader = BriefReader(vectors, self._references.tables)
         self._word_reader = BriefReader(vectors, [])
+        self._scales = store.about.scales
         self.words = bundled_network().about.tags
         self.emotion = lru_cache(128)(self._read_emotion)
         self._spelling = lru_cache(128)(self._emotion_spelling)
@@ -127,8 +128,10 @@ class Requests:
         return self._with_something_wanted(brief)
 
     def _clash(self, emotion: Brief, brief: Brief) -> float:
+        """Only the phrase's qualities can contradict a feeling. Its subject cannot."""
+        qualities = self._leaning(emotion.wanted)[: self._scales].dot(brief.wanted[: self._scales])
         length = float(brief.wanted.dot(self._kinship).dot(brief.wanted)) ** 0.5
-        return max(0, -float(self._leaning(emotion.wanted).dot(brief.wanted)) / (length + 1e-9))
+        return max(0, -float(qualities) / (length + 1e-9))
 
     def _leaning(self, wanted: Scores) -> Scores:
         """Each word's correlation, across the catalogue, with having the wanted ones."""

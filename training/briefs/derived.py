@@ -97,7 +97,7 @@ def emotion_cases(index: Index) -> list[Case]:
         emotion = {first: share, second: 1 - share} if number % 3 == 0 else {first: 1.0}
         pool = feeling(emotion)
         opposed = [e for e in words if e.essential & OPPOSED.get(first, set())]
-        word = chance.choice(opposed if opposed and number % 6 == 1 else words)
+        word = chance.choice(opposed if opposed and number % 6 in (1, 2) else words)
         phrase = word.text if number % 6 not in (0, 5) else None
         if phrase or len(emotion) == 1:
             chooser = phrase if phrase and word not in opposed else first
