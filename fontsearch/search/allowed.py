@@ -11,3 +11,4 @@ class Allowed(NamedTuple):
     entries: NDArray[np.int64]
     by_script: bool
     """The filters ask for letters beyond the Latin ones."""
+    by_weight: bool = False

@@ -158,6 +158,8 @@ class DefaultMethod:
                 del prior[trait]  # A feeling is free to choose its weight and slant.
             else:
                 prior[trait] = prior[trait] * (1 - request.brief.wanted[words].max())
+        if allowed and allowed.by_weight:
+            prior.pop("far from regular", None)
         return prior
 
     def _phrase_evidence(self, request: Request, brief: Brief) -> Evidence:

@@ -77,7 +77,7 @@ class Facets:
             mask = self._passing(filters._replace(weight=None)).mask
             mask &= self.having("weights", f"{weight_of(filters.weight)} on disk")
         by_script = any(not script.startswith("latin") for script in scripts_asked(filters))
-        return Allowed(mask, mask.nonzero()[0], by_script)
+        return Allowed(mask, mask.nonzero()[0], by_script, bool(filters.weight))
 
     def _every(self, passes: bool) -> Mask:
         return np.full(len(self._store.families), passes)
