@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +10,6 @@ from fontsearch import speech
 from fontsearch.captions.cue import describe, probabilities
 from fontsearch.captions.styling.corrections import Draft
 from fontsearch.errors import FontsearchError
-from fontsearch.languages import language
 from fontsearch.progress import Reporter
 from fontsearch.speech import EmotionStage, PhraseServerError, PhraseStage, Utterance
 
@@ -25,6 +24,7 @@ def judge_emotions(
     reporter: Reporter,
     *,
     text_only: bool,
+    lang: str | None,
 ) -> None:
     recording = _checksum(audio) if audio else ""
     needs = [d.needs_emotion(recording, text_only=text_only, new_stage=bool(stage)) for d in drafts]
@@ -32,8 +32,9 @@ def judge_emotions(
         return
     # A cue is judged partly by its neighbours and by the rest of the recording, so all are asked.
     utterances = [Utterance(draft.cue.start, draft.cue.end, draft.cue.text) for draft in drafts]
-    answers = (stage or speech.emotions)(utterances, audio, reporter.stage("Judging emotion"))
-    foreign = [False] * len(drafts) if stage else _foreign(drafts)
+    answers = (stage or partial(speech.emotions, lang=lang))(
+        utterances, audio, reporter.stage("Judging emotion")
+    )
     for at, answer in enumerate(_one_each(answers, len(drafts), "emotion")):
         if needs[at]:
             draft = drafts[at]
@@ -44,16 +45,7 @@ def judge_emotions(
             heard = audio and getattr(answer, "heard", True)
             draft.emotion_from = "voice" if heard else "given" if stage and not audio else "text"
             draft.origin.recording = recording
-            draft.origin.unjudged = foreign[at]
-
-
-def _foreign(drafts: Sequence[Draft]) -> list[bool]:
-    """For each cue, whether every line is in a language that the bundled model cannot judge."""
-    from fontsearch.speech.readable import identify
-
-    codes = identify([line for draft in drafts for line in draft.cue.lines])
-    lines = (code is not None and not language(code).judges_emotion for code in codes)
-    return [min(islice(lines, len(draft.cue.lines))) for draft in drafts]
+            draft.origin.unjudged = not getattr(answer, "understood", True)
 
 
 def rounded(emotion: Mapping[str, float]) -> dict[str, float]:

@@ -78,7 +78,7 @@ def style_cues(
         for draft in drafts:
             draft.origin.sensitivity = None if level == NORMAL else level
     recording = Path(audio) if audio and not text_only else None
-    judge_emotions(drafts, recording, emotions, reporter, text_only=text_only)
+    judge_emotions(drafts, recording, emotions, reporter, text_only=text_only, lang=lang)
     if not all_phrases:
         give_roles(drafts, pins, every_cue)
     pick_phrases([d for d in drafts if all_phrases or d.role != QUIET], phrases, reporter)
