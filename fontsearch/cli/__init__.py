@@ -50,7 +50,7 @@ def main(args: list[str] | None = None) -> None:
     # The matrices here are small, and OpenBLAS's spare threads spin on the cores that others need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records and font tables are many small, lasting objects, costly for the collector to walk.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         # A font's name may hold letters that the terminal's encoding lacks.

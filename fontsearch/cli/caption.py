@@ -200,7 +200,7 @@ def caption(
     }
     with _unwinding_on_signals():
         if len(sources) == 1 and NAME not in out:
-            print_captions(captions.caption(sources[0], out, **options), out)
+            print_captions(captions.caption(sources[0], out, all_phrases=False, **options), out)
             return
         version = repr((model or "base", terms, llm_model))
         episodes = captions.caption_series(
