@@ -54,5 +54,5 @@ class Meanings:
 
 def nothing_known(phrase: str | None) -> UsageError:
     if phrase is None or not phrase.strip():
-        return UsageError("nothing to search for; give an emotion, a phrase or both")
+        return UsageError("nothing to search for; give an emotion, a phrase or a filter")
     return UsageError(f"phrase {phrase!r}: has no known word to search by; try other words")

@@ -9,7 +9,7 @@ from fontsearch.tags import family_key
 from indexes.fonts.examining import Facts
 from indexes.fonts.google import Listing
 
-USUAL_FROM = 0.9
+USUAL_FROM = 0.8
 """The share of a script's real files that must draw a character for it to be promised of others."""
 FEWEST_FILES = 8
 
