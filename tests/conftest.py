@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+import httpx
 import pytest
 from hypothesis import settings
 
@@ -57,3 +58,19 @@ def run(capsys):
         return Outcome(stopped.value.code or 0, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(autouse=True)
+def no_font_hosts(monkeypatch):
+    """A library joins a record to its namesake in the catalogue, whose addresses are real."""
+    send, refused = httpx.HTTPTransport.handle_request, []
+
+    def checked(transport, request):
+        if request.url.host.endswith(("gstatic.com", "1001fonts.com", "1001fonts.net")):
+            refused.append(request.url)
+            raise httpx.ConnectError("tests fetch fonts from loopback only")
+        return send(transport, request)
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", checked)
+    yield
+    assert refused == []

@@ -21,7 +21,7 @@ def style(index):
 def recordings(tmp_path, monkeypatch):
     """A recording holds the name of the emotion that is heard in its first three seconds."""
 
-    def emotions(utterances, media, progress):
+    def emotions(utterances, media, progress, lang=None):
         answers = []
         for each in utterances:
             heard = bool(media) and each.start < 3

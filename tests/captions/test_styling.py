@@ -91,7 +91,7 @@ def test_a_stage_must_answer_for_every_cue(style):
 class TestEditingTheJson:
     @pytest.fixture(autouse=True)
     def text_model(self, monkeypatch):
-        def emotions(utterances, media, progress):
+        def emotions(utterances, media, progress, lang=None):
             return [{"angry" if "hate" in u.text else "neutral": 1} for u in utterances]
 
         monkeypatch.setattr("fontsearch.speech.emotions", emotions, raising=False)
