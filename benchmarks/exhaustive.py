@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fontsearch.indexing import index_format
 from fontsearch.packs import Pack
+from fontsearch.products import product
 from fontsearch.search import Index
 from fontsearch.search.allowed import Allowed
 from fontsearch.search.default import Scored
@@ -41,7 +42,10 @@ class Exhaustive(TagTable):
             for count in np.unique(counts)[::-1]
         ]
         harmonic = np.array([1 / 3, 1 / 2, 1], np.float32)
-        return lambda s: np.concatenate([np.sort(each(s))[:, -3:] for each in buckets]) @ harmonic
+        # OpenBLAS's threads would spin on after a plain product, in the next rival's time.
+        return lambda s: product(
+            harmonic, np.concatenate([np.sort(each(s))[:, -3:] for each in buckets]).T
+        )
 
     def _by_columns(self) -> Totals:
         """Every font's n-th tag forms a column, which is merged into a running best three."""

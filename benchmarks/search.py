@@ -148,7 +148,10 @@ def compare(label: str, folder: Path) -> None:
             [[hit.font.id for hit in hits] for hits in work[name]()] for name in ("ours", "True")
         )
         same = sum(a == b for a, b in zip(found, expected, strict=True))
-        mine, *others = (seconds / count for seconds in race(work, 3))
+        # Sorting a million fonts' tags is slow, and takes as long for any query.
+        counts = [count, count, count // 10 if len(ours) > 500_000 else count]
+        work["False"] = partial(loop, rivals["False"], queries[: counts[2]], method)
+        mine, *others = (seconds / n for seconds, n in zip(race(work, 5), counts, strict=True))
         theirs = (f"{duration(seconds)} | {seconds / mine:.1f}×" for seconds in others)
         row(
             f"{label}, {len(ours):,} fonts, {method}", duration(mine), *theirs, f"{same} of {count}"

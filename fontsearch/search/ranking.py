@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fontsearch.search.allowed import Allowed
 from fontsearch.search.columns import Columns
-from fontsearch.search.tagtable import Ranking, Scores, TagTable, spans
+from fontsearch.search.tagtable import Ranking, Scores, TagTable
 
 FIRST_TAGS, FIRST_ENTRIES = 16, 500
 """How many of the best tags a first round chooses from, and how many entries it may reach."""
@@ -95,8 +95,7 @@ class Ranker(TagTable):
         self, tags: NDArray[np.bool_], entries: NDArray[np.int32]
     ) -> NDArray[np.int32]:
         """Those that hold two of the tags, some repeated. It is quicker than scoring them."""
-        counts = self._counts.take(entries)
-        places, ends = spans(self._starts.take(entries), counts)
+        places, _, ends = self._places(entries)
         held = tags.take(self._tags.take(places, mode="clip"), mode="clip").nonzero()[0]
         owners = ends.searchsorted(held, "right")
         holding: NDArray[np.int32] = entries.take(owners[1:][owners[1:] == owners[:-1]])

@@ -67,11 +67,20 @@ class TagTable:
 
     def three_scores(self, scores: Scores, entries: Numbers) -> Scores:
         """A column for each entry, of its best three tag scores, filled up with zeros."""
-        counts = self._counts[entries]
-        places, ends = spans(self._starts[entries], counts)
+        places, counts, ends = self._places(entries)
         products = self._products(scores, places)
         ordered = np.append(products[np.lexsort((products, ends.repeat(counts)))], np.float32(0))
         return ordered[np.where(counts >= _LAST_THREE, ends - _LAST_THREE, -1)]
+
+    def _places(self, entries: NDArray[Any]) -> tuple[Numbers, Numbers, Numbers]:
+        """Where these entries' tags are, end to end; how many each has; and where each ends."""
+        # The next start shares a cache line with this one, which `_counts` would not.
+        stops = self._starts[1:].take(entries)
+        counts = stops - self._starts.take(entries)
+        ends = counts.cumsum()
+        places = (stops - ends).repeat(counts)
+        places += np.arange(len(places))
+        return places, counts, ends
 
     def _products(self, scores: Scores, places: Numbers | slice) -> Scores:
         products: Scores = scores.take(self._tags[places])
@@ -81,8 +90,7 @@ class TagTable:
         self, scores: Scores, factors: Scores | None, rows: Numbers, entries: Numbers, depth: int
     ) -> list[Ranking]:
         """For each row of tag scores, the best `depth` of its entries. Pairs come in order."""
-        counts = self._counts.take(entries)
-        places, ends = spans(self._starts.take(entries), counts)
+        places, counts, ends = self._places(entries)
         tags: NDArray[Any] = self._tags.take(places)
         if len(scores) > 1:
             tags = tags + (rows * scores.shape[1]).repeat(counts)
@@ -111,11 +119,3 @@ class TagTable:
             ends_of_rows = np.bincount(rows[order], minlength=len(scores)).cumsum().tolist()
         best, totals = entries.take(order).tolist(), (sixfold.take(order) / (6 * UNIT)).tolist()
         return [Ranking(best[a:b], totals[a:b]) for a, b in pairwise([0, *ends_of_rows])]
-
-
-def spans(starts: Numbers, sizes: Numbers) -> tuple[Numbers, Numbers]:
-    """Every position of every span, end to end, and where each span ends among them."""
-    ends = sizes.cumsum()
-    positions = (starts - ends + sizes).repeat(sizes)
-    positions += np.arange(len(positions))
-    return positions, ends
