@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from fontsearch.briefs.reader import Brief
 from fontsearch.indexing.weights import Weights
+from fontsearch.products import product
 from fontsearch.search.allowed import Allowed
 from fontsearch.search.facets import Facets
 from fontsearch.search.hits import TagScore
@@ -132,14 +133,14 @@ class DefaultMethod:
         enough = np.log(np.tanh(np.array(amounts) / self._weights.enough_feeling))
         evidence |= {
             "prior": self._weighed(prior),
-            "emotion": shares.dot(answers),
-            "feeling": shares.dot(logs) * (1 - say),
-            "enough feeling": shares.dot(enough) * say,
+            "emotion": product(shares, np.array(answers)),
+            "feeling": product(shares, logs) * (1 - say),
+            "enough feeling": product(shares, enough) * say,
         }
         if len(shares) > 1:
             # The cross-entropy of the font's own mixture against the one asked for. It fades as
             # one emotion takes over, so that a trace of another changes little.
-            mixture = shares.dot(logs) - np.log(np.sum(amounts, 0))
+            mixture = product(shares, logs) - np.log(np.sum(amounts, 0))
             evidence["mixture"] = (1 - shares.dot(shares)) * mixture
         if phrase:
             weights, answer = self._weights.evidence, self._weighed(phrase)
