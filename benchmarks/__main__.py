@@ -20,6 +20,7 @@ def main(data: Path, million: bool = False) -> None:
         "linebreak": [data],
         "captions": [data],
         "speech": [data],
+        "live": [data],
         "web": [],
     }
     for name, arguments in parts.items():

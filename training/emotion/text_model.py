@@ -61,7 +61,7 @@ def student(kept: list[int], sample: list[list[int]]) -> Classifier:
     tables = encoder.embeddings
     for name, rows in (("word_embeddings", kept), ("position_embeddings", slice(LONGEST))):
         table = getattr(tables, name).weight[rows].detach()
-        frozen = torch.nn.Embedding.from_pretrained(table)  # type: ignore[no-untyped-call]
+        frozen = torch.nn.Embedding.from_pretrained(table)
         setattr(tables, name, frozen)
     model = Classifier(encoder)
     for layer in encoder.encoder.layer:

@@ -100,7 +100,8 @@ def train(examples: Examples, targets: Targets, checkpoint: Path, epochs: int) -
     share = shares(examples) * ~held_out
     checked = (held_out & torch.from_numpy(examples["number"] > 0)).nonzero()[:, 0]
 
-    network = Network(sum(objective.sizes), measured).to(memory_format=torch.channels_last)
+    network = Network(sum(objective.sizes), measured)
+    network.to(memory_format=torch.channels_last)
     network.get_parameter("head.last.2.bias").data = objective.base_rates()
     groups = [{"params": part.parameters()} for part in (network.trunk, network.head)]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)

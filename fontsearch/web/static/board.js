@@ -36,7 +36,8 @@ export function showLines(board, { rows = 2, onlines = () => {} } = {}) {
   function connect() {
     const events = new EventSource("/api/live/events");
     events.onmessage = ({ data }) => {
-      if (data !== last) draw(JSON.parse((last = data)));
+      if (data !== last) draw(JSON.parse(data));
+      last = data;
     };
     // A browser tries again by itself, except after an answer that is an error.
     events.onerror = () => {

@@ -38,7 +38,8 @@ async function openMicrophone() {
 
 async function start() {
   if (unsaved && !confirm("Start again, and lose the talk that is not saved?")) return;
-  const current = (talk = { stream: await openMicrophone(), pieces: [] });
+  const current = { stream: await openMicrophone(), pieces: [] };
+  talk = current;
   say("Loading the speech model. The first time, it is downloaded.");
   current.id = (await post("/api/live/start", { lang: byId("lang").value })).talk;
   byId("said").replaceChildren();
