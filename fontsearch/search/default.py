@@ -43,6 +43,17 @@ class LookScores(NamedTuple):
     harmony: NDArray[np.float64]
 
 
+class Feeling(NamedTuple):
+    relevance: Scores
+    """Of each tag."""
+    answers: Scores
+    """How well each font answers the emotion's word."""
+    amounts: Scores
+    """How much of the feeling each font has."""
+    ample: float
+    """What one font in ten has. Fear is rarer than joy, so less of it is enough."""
+
+
 class Scored(NamedTuple):
     request: Request
     site: Scores
@@ -91,7 +102,7 @@ class DefaultMethod:
         logs = self._weighed(evidence) - LAST * aside
         relevance = np.zeros(len(self.requests.words), np.float32)
         for word, share in request.emotions.items():
-            relevance += np.float32(share) * self._emotion(word)[0]
+            relevance += np.float32(share) * self._emotion(word).relevance
         if request.brief:
             phrase = self.requests.relevance(request.brief) * request.brief.wanted.max()
             for reference in request.like:
@@ -127,10 +138,11 @@ class DefaultMethod:
         if not request.emotions:
             return evidence | prior | phrase
         shares = np.array(list(request.emotions.values()), np.float32)
-        _, answers, amounts = zip(*map(self._emotion, request.emotions), strict=True)
+        _, answers, amounts, ample = zip(*map(self._emotion, request.emotions), strict=True)
         say, logs = self._say(request) * request.sureness, np.log(amounts)
         # Beside a phrase it levels off, so that the phrase chooses among fonts that have enough.
-        enough = np.log(np.tanh(np.array(amounts) / self._weights.enough_feeling))
+        levels = np.array(ample, np.float32)[:, None] * self._weights.enough_feeling
+        enough = np.log(np.tanh(np.array(amounts) / levels))
         evidence |= {
             "prior": self._weighed(prior),
             "emotion": product(shares, np.array(answers)),
@@ -174,15 +186,17 @@ class DefaultMethod:
             evidence["like, but changed"] = likeness * request.sureness
         return evidence
 
-    def _find_emotion(self, word: str) -> tuple[Scores, Scores, Scores]:
-        """Each tag's relevance, how well each font answers, and how much of the feeling it has."""
+    def _find_emotion(self, word: str) -> Feeling:
         assert self.looks
         brief = self.requests.emotion(word)
         answer = self.looks.answering(brief, 1)
         amount = self.looks.fit(brief.essential + brief.wanted * np.float32(0.01)) * np.exp(
             -answer["refusal"]
         )
-        return self.requests.relevance(brief), self._weighed(answer), amount + FAINT
+        amount += FAINT
+        tenth = len(amount) * 9 // 10
+        ample = np.partition(amount, tenth).item(tenth)
+        return Feeling(self.requests.relevance(brief), self._weighed(answer), amount, ample)
 
     def _weighed(self, evidence: Evidence) -> Scores:
         weights = np.array([self._weights.evidence[name] for name in evidence], np.float32)

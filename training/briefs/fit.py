@@ -43,7 +43,7 @@ GRIDS = {
     "label_share": [0.7, 0.85],
     "floor": [0.02, 0.05, 0.15],
     "kindred": [0.2, 0.4, 0.6],
-    "enough_feeling": [0.2, 0.35, 0.6],
+    "enough_feeling": [0.6, 0.8, 1.0, 1.3],
     "meaning_power": [1.5, 2, 3, 4],
     "reading_share": [0.4, 0.7, 1.0],
     "phrase_share": [0.5, 0.75, 1.0],
