@@ -164,3 +164,13 @@ def test_a_sign_is_drawn_in_the_font_attached_to_the_mkv(make, ffmpeg, caption, 
         assert outcome.code == 0, outcome.err
         frames.append(frame(out))
     assert np.abs(frames[0] - frames[1]).max() > 100
+
+
+def test_bold_shows_when_burned(caption, frame):
+    def ink(text):
+        Path("a.srt").write_text(f"1\n00:00:00,000 --> 00:00:01,000\n{text}\n")
+        outcome = caption("a.srt", "--out", "a.mp4", "--overwrite")
+        assert outcome.code == 0, outcome.err
+        return (frame("a.mp4").min(2) > 200).sum()
+
+    assert ink("<b>The second door</b>") > 1.35 * ink("The second door")

@@ -18,6 +18,7 @@ from fontsearch.captions.formats.ass_script import (
 from fontsearch.captions.formats.ass_text import ANY_DIRECTION, Fonts, event_text
 from fontsearch.captions.formats.base import Files, Format, Track, credit, style_names
 from fontsearch.captions.formats.direction import has_right_to_left
+from fontsearch.captions.formats.pieces import pieces_of
 from fontsearch.captions.formats.stacking import Spot, stacked
 from fontsearch.captions.look import (
     BOX_OPACITY,
@@ -55,16 +56,23 @@ class Ass(Format):
 
 
 def ass_fonts(track: Track) -> dict[Typeface, Subset]:
-    """The subsets, with the letters of hidden text too, since it takes up room."""
+    """The subsets, with bold ones, and the letters of hidden text too, since it takes up room."""
     hidden = [
         cue._replace(lines=[[Run("".join(filter(cue.face.draws, mark.value)), "", cue.face)]])
         for cue in track.drawn
         for mark in cue.cue.markup
         if mark.kind == "hidden"
     ]
+    bold = [
+        cue._replace(lines=[[Run(text, "b", face.bold)]])
+        for cue in track.drawn
+        for line in pieces_of(cue)
+        for text, marks, face in line
+        if "b" in marks
+    ]
     header = header_of(track.cues)
     line = line_of(Script(header.lines).style(header.style)) if header.format == "ass" else LINE
-    return subsets([*track.drawn, *hidden], line=line)
+    return subsets([*track.drawn, *hidden, *bold], line=line)
 
 
 def ass_bytes(track: Track, fonts: Fonts, *, embed: bool) -> bytes:

@@ -58,8 +58,9 @@ def event_text(
         pen.parts.append((r"\N" if at else "") + direction_mark(plain))
         for text, marks, face in line:
             colour = colour_tag(own := colour_of(marks, look))
+            family = fonts[face.bold if "b" in marks else face].family
             wanted = {name: rf"\{name}{int(name in marks)}" for name in "ibu"}
-            wanted |= {"s": rf"\s{int('strike' in marks)}", "fn": rf"\fn{fonts[face].family}"}
+            wanted |= {"s": rf"\s{int('strike' in marks)}", "fn": rf"\fn{family}"}
             if "cut" in marks:
                 pen.set({"fn": wanted["fn"]})
                 put_between(int(marks["cut"]))

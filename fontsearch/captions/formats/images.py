@@ -33,13 +33,13 @@ from fontsearch.captions.look import (
     Look,
 )
 from fontsearch.captions.typesetting.layout import SetCue
-from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
+from fontsearch.captions.typesetting.typeface import BOLD_GROWTH, Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.opening import open_font
 
 _RULES = {"u": 1 / 8, "strike": -0.3}
 _SLANT = 0.2
-_EMBOLDEN = 0.008
+_EMBOLDEN = BOLD_GROWTH + 0.008  # With what libass adds.
 _TIMING_LIST = "timing.json"
 # Not read as JSON, so that a list that was broken by an edit still tells which images it had.
 _LISTED_IMAGE = re.compile(r'"image":\s*"(\d{4,}\.png)"')

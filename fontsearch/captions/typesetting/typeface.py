@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
@@ -22,6 +23,8 @@ from fontsearch.records import Font, FontFile
 
 MOST_FOREIGN = 0.5
 """A font serves a text as long as its `foreign_share` is no greater."""
+BOLD_GROWTH = 0.014
+"""Added to each side of a stressed word's strokes, because a player's own bold barely shows."""
 
 _EM = 256
 _HIGHEST_X = 0.8
@@ -145,6 +148,12 @@ class Typeface:
         stroke = 2 * area / max(area - core, 1) / _EM * self.scale
         wanted = self.script.stroke
         return min((wanted - stroke) / 2, _MOST_GROWTH) if stroke < 0.93 * wanted else 0.0
+
+    @cached_property
+    def bold(self) -> "Typeface":
+        bold = copy(self)
+        bold.growth = self.growth + BOLD_GROWTH
+        return bold
 
     def _ink(self, text: str) -> Image.Image:
         ink = Image.new("L", (3 * _EM, 2 * _EM))

@@ -6,8 +6,8 @@ import { drawingOf, roleOf, state } from "./work.js";
 
 const TIMELINE_STEPS = 400;
 const RING = 16;
-// How far a player's bold thickens a letter, in ems. A browser's own would promise more.
-const BOLD = 0.008;
+// How far bold thickens a burned letter, in ems, as in formats/images.py.
+const BOLD = 0.022;
 
 /** With `decimals`, the time is exact. */
 export function clock(time, decimals = 0) {
