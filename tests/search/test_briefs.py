@@ -13,6 +13,7 @@ from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.storage import bundled
 from tests.support.indexes import listed, names, write_records
 from training.briefs.scoring import FOLDER, acceptable, read_cases
+from training.glyphs.evaluate import against_ratings
 
 
 @pytest.fixture(scope="module")
@@ -136,3 +137,7 @@ def test_the_catalogue_as_a_table(index):
     frame = index.to_frame()
     assert {"font", "tag", "weight", "origin"} <= set(frame.columns)
     assert {"model-labelled", "measured", "predicted"} <= set(frame.origin)
+
+
+def test_agreement_with_the_crowd_does_not_fall(shared):
+    assert against_ratings(shared) >= 0.48

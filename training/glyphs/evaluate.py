@@ -26,7 +26,8 @@ from indexes.labels.specimens import read_specimens
 from training.glyphs.targets import is_held_out
 
 
-def against_ratings(data: Path) -> None:
+def against_ratings(data: Path) -> float:
+    """Prints the table, and returns the default method's mean."""
     with (data / "font-ratings/ratings.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     print("| Adjective | Default | Paper, on predicted tags |\n|---|---|---|")
@@ -45,6 +46,7 @@ def against_ratings(data: Path) -> None:
             table.append([spearmanr(rated, each).statistic for each in ranks])
             print(f"| {adjective} |", " | ".join(f"{n:.2f}" for n in table[-1]), "|")
     print("| **Mean** |", " | ".join(f"{n:.3f}" for n in np.mean(table, 0)), "|")
+    return float(np.mean(table, 0)[0])
 
 
 def _as_label(look: Appearance) -> Label:
