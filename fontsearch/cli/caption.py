@@ -163,7 +163,7 @@ def caption(
     if (llm_url is None) != (llm_model is None):
         raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
     phrases = None if llm_url is None else speech.LanguageModelPhrases(llm_url, llm_model or "")
-    transcriber, terms = None, _terms(vocabulary or [], encoding)
+    transcriber, terms = None, vocabulary_terms(vocabulary or [], encoding)
     if model or device or terms:
         transcriber = speech.WhisperTranscriber(
             model or "base", device=device or "cpu", vocabulary=terms
@@ -190,7 +190,7 @@ def caption(
         "look": look,
         "style": style,
         "save_style": save_style,
-        "fonts": _pins(font or []),
+        "fonts": parse_pins(font or []),
         "sensitivity": sensitivity,
         "every_cue": every_cue,
         "method": method,
@@ -240,7 +240,7 @@ def _frame(text: str) -> tuple[int, int]:
     raise UsageError(f"frame {text!r}: is not a width and a height; write it as 1080x1920")
 
 
-def _pins(options: list[str]) -> dict[str, list[str]]:
+def parse_pins(options: list[str]) -> dict[str, list[str]]:
     pins: dict[str, list[str]] = {}
     for option in options:
         emotion, _, name = (part.strip() for part in option.partition("="))
@@ -253,7 +253,7 @@ def _pins(options: list[str]) -> dict[str, list[str]]:
     return pins
 
 
-def _terms(options: list[str], encoding: str | None) -> list[str]:
+def vocabulary_terms(options: list[str], encoding: str | None) -> list[str]:
     from fontsearch.textfiles import MEGABYTE, read_text
 
     texts = (

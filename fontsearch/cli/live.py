@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from fontsearch.cli.caption import _pins, _terms
+from fontsearch.cli.caption import parse_pins, vocabulary_terms
 from fontsearch.cli.console import note, print_table, printable
 from fontsearch.cli.options import Encoding, IndexOption, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
@@ -116,12 +116,12 @@ def live(
         index=index,
         look=Look(width=width),
         style=style,
-        fonts=_pins(font or []),
+        fonts=parse_pins(font or []),
         sensitivity=sensitivity,
     )
     settings.check([out])
     whisper = WhisperTranscriber(
-        model, device=device, vocabulary=_terms(vocabulary or [], encoding)
+        model, device=device, vocabulary=vocabulary_terms(vocabulary or [], encoding)
     )
     printer = _JsonPrinter() if jsonl else _LinePrinter()
     reporter = _Reporter(printer)

@@ -29,7 +29,7 @@ _SILENCE_LIMIT, _TIME_LIMIT = 20.0, 600.0
 _SLOWEST = 2000
 """Bytes a second."""
 # Loading the certificates takes longer than fetching a font.
-_certificates = cache(httpx.create_ssl_context)
+certificates = cache(httpx.create_ssl_context)
 
 
 class _UnreachableError(FontsearchError):
@@ -148,12 +148,12 @@ def _fetch_faces(font: Font, files: list[FontFile], warn: Warn) -> Fetched:
     unreachable: set[tuple[str, ...]] = set()
     # Fonts gain little from packing, and a packed answer could swell past the limit at once.
     headers = {"User-Agent": network.user_agent(), "Accept-Encoding": "identity"}
-    with httpx.Client(headers=headers, timeout=_SILENCE_LIMIT, verify=_certificates()) as client:
+    with httpx.Client(headers=headers, timeout=_SILENCE_LIMIT, verify=certificates()) as client:
         for url in addresses:
             if (host := tuple(url.split("/")[:3])) in unreachable:
                 continue
             try:
-                contents = read_data(_get(client, url), url)
+                contents = read_data(get_bytes(client, url), url)
             except FontsearchError as error:
                 problems.append(str(error))
                 if isinstance(error, _UnreachableError):
@@ -175,7 +175,7 @@ def _picked(font: Font, faces: Fetched, styles: Sequence[str]) -> Fetched:
     return [(url, face) for url, face in faces if face.file in chosen]
 
 
-def _get(client: httpx.Client, url: str) -> bytes:
+def get_bytes(client: httpx.Client, url: str) -> bytes:
     if not network.is_web_address(url):
         raise FontsearchError(f"{url}: is not an http or https address; correct the record")
     try:

@@ -16,7 +16,7 @@ from fontsearch.captions.media import INSTALL_FFMPEG, has_ffmpeg
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Reporter
 from fontsearch.speech.audio import RATE, Samples
-from fontsearch.speech.downmix import _weights
+from fontsearch.speech.downmix import channel_weights
 
 _BLOCK = RATE // 20
 _MIX_HEARS = 3 * RATE
@@ -49,7 +49,7 @@ def mixed(blocks: Iterable[Samples]) -> Iterator[Samples]:
         unweighed += len(block)
         if weights is None or unweighed >= RATE // 2:
             held, unweighed = [np.concatenate(held)[-_MIX_HEARS:]], 0
-            weights = _weights(held[0], np.ones(block.shape[1], np.float32))
+            weights = channel_weights(held[0], np.ones(block.shape[1], np.float32))
         yield block @ weights
 
 

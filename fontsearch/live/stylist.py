@@ -14,7 +14,7 @@ from fontsearch.captions.styling.judging import pick_phrases, rounded
 from fontsearch.captions.styling.palette import choose_fonts
 from fontsearch.captions.styling.sensitivity import NORMAL, sensitivity_of
 from fontsearch.captions.styling.sentences import sentences
-from fontsearch.captions.styling.styles import _pins, _resolved
+from fontsearch.captions.styling.styles import palette_faces, pinned_faces
 from fontsearch.captions.typesetting.pool import FontPool
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.languages import Language
@@ -41,8 +41,8 @@ class Stylist:
     ) -> None:
         self._settings, self._judge, self._embeddable = settings, judge, embeddable
         self._pool = FontPool(settings.open_index, embeddable=embeddable, method=settings.method)
-        self._pins = _pins(settings.fonts or {}, self._pool, set(speech.EMOTIONS))
-        self._faces = _resolved(settings.house_style.palette, self._pool, reporter)
+        self.pinned_faces = pinned_faces(settings.fonts or {}, self._pool, set(speech.EMOTIONS))
+        self._faces = palette_faces(settings.house_style.palette, self._pool, reporter)
         self._palette = settings.house_style.palette
         level = NORMAL if settings.sensitivity is None else sensitivity_of(settings.sensitivity)
         self._sensitivity = None if level == NORMAL else level
@@ -61,7 +61,7 @@ class Stylist:
                 self._palette,
                 embeddable=self._embeddable,
             )
-            self._faces = _resolved(self._palette, self._pool, SILENT)
+            self._faces = palette_faces(self._palette, self._pool, SILENT)
 
     def settle(self, cue: Cue, language: Language, samples: Samples) -> Styled:
         draft, emotion = self._draft(cue, language), self._judge(samples, cue.text)
@@ -91,4 +91,4 @@ class Stylist:
 
     def _font(self, draft: Draft, *, alone: bool = False) -> Typeface:
         drafts = [draft] if alone else [*self._recent, draft]
-        return choose_fonts(drafts, self._pool, self._pins, False, self._faces, {})[-1]
+        return choose_fonts(drafts, self._pool, self.pinned_faces, False, self._faces, {})[-1]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats.base import Track
-from fontsearch.captions.input.transcript import _time
+from fontsearch.captions.input.transcript import set_times
 from fontsearch.captions.output.destination import Destination, format_of
 from fontsearch.captions.output.writing import write_to
 from fontsearch.captions.settings import Settings
@@ -27,7 +27,7 @@ _SHARE = 0.2
 def timed(cues: Sequence[Cue]) -> list[Cue]:
     """Copies that stay on screen for long enough to be read, as `caption` times them."""
     copies = [replace(cue) for cue in cues]
-    _time(copies, guidelines.gap(None), float("inf"))
+    set_times(copies, guidelines.gap(None), float("inf"))
     return copies
 
 

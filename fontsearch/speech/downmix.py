@@ -38,7 +38,7 @@ def downmix(blocks: Iterable[Samples], names: Sequence[str]) -> Iterator[Samples
     shares = np.array([_SHARES.get(name, 1.0) for name in names], np.float32)
     previous = None
     for heard, block in _with_context(blocks):
-        weights = _weights(heard, shares)
+        weights = channel_weights(heard, shares)
         mixed = block @ weights
         if previous is not None:
             fade = np.linspace(1, 0, _FADE, dtype=np.float32)[: len(block)]
@@ -62,7 +62,7 @@ def _with_context(blocks: Iterable[Samples]) -> Iterator[tuple[Samples, Samples]
             length = len(held[0])
 
 
-def _weights(samples: Samples, shares: Samples) -> Samples:
+def channel_weights(samples: Samples, shares: Samples) -> Samples:
     """The usual mix, unless another one keeps its speech and holds more, or holds it clearer."""
     covariance = np.cov(samples, rowvar=False, bias=True)
     sums, singles = _sums(covariance, shares), _singles(covariance)

@@ -124,9 +124,9 @@ def _bytes_at(url: str, stop: Event) -> bytes:
     deadline.start()
     try:
         headers = {"User-Agent": network.user_agent(), "Accept-Encoding": "identity"}
-        with httpx.Client(headers=headers, timeout=20, verify=fetch._certificates()) as client:
+        with httpx.Client(headers=headers, timeout=20, verify=fetch.certificates()) as client:
             client.event_hooks["request"].append(check)
             client.event_hooks["response"].append(Checked)
-            return fetch._get(client, url)
+            return fetch.get_bytes(client, url)
     finally:
         deadline.cancel()

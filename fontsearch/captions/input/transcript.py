@@ -39,7 +39,7 @@ def cues_from_words(
     cues: list[Cue] = []
     for passage, language, limit in zip(passages, languages, limits, strict=False):
         cues += _cues(passage, language, line_width(look or Look(), language), limit, gap)
-    _time(cues, gap, end)
+    set_times(cues, gap, end)
     return cues
 
 
@@ -108,7 +108,7 @@ def _letter_times(words: Sequence[TimedWord]) -> list[tuple[float, float]]:
     ]
 
 
-def _time(cues: list[Cue], gap_seconds: float, duration: float) -> None:
+def set_times(cues: list[Cue], gap_seconds: float, duration: float) -> None:
     """Each cue takes the time that it needs from the pauses around it, and delays no other."""
     gap, longest = round(1000 * gap_seconds), round(1000 * LONGEST)
     last = math.floor(min(duration, 1e9) * 100) * 10

@@ -67,9 +67,9 @@ def style_cues(
     copies = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
     copies = [cue for cue in copies if not cue.is_empty]
     known = {*speech.EMOTIONS, *(name for cue in copies for name in cue.emotion or ())}
-    pins = _pins(fonts or {}, pool, None if emotions else known)
-    given = _resolved(palette or {}, pool, reporter)
-    remembered = _resolved(header_of(cues).palette, pool, SILENT)
+    pins = pinned_faces(fonts or {}, pool, None if emotions else known)
+    given = palette_faces(palette or {}, pool, reporter)
+    remembered = palette_faces(header_of(cues).palette, pool, SILENT)
 
     fitted = drafts_of([cue for cue in copies if cue.is_dialogue], look, lang)
     speakers = [apart(draft) for draft in fitted]
@@ -123,8 +123,8 @@ def shared_palette(
     for cue, language in zip(cues, languages_of([cue.text for cue in cues], lang), strict=True):
         if "font" not in Draft.of(cue, language).typed:
             drafts += apart(Draft.of(replace(cue, font=None), language))
-    given = _resolved(palette or {}, pool, SILENT)
-    faces = choose_fonts(drafts, pool, _pins(fonts or {}, pool, None), False, given, {})
+    given = palette_faces(palette or {}, pool, SILENT)
+    faces = choose_fonts(drafts, pool, pinned_faces(fonts or {}, pool, None), False, given, {})
     chosen = _names(zip(map(role_of, drafts), faces, strict=True))
     first = _names((role, face) for role in given for face in given[role])
     return {
@@ -162,7 +162,7 @@ def font_names(fonts: FontNames) -> Iterable[tuple[str, str]]:
             yield QUIET if role == "quiet" else role, name
 
 
-def _pins(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
+def pinned_faces(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
     pins: dict[str, list[Typeface]] = {}
     for role, name in font_names(fonts):
         if known is not None and role not in known:
@@ -172,7 +172,7 @@ def _pins(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
     return pins
 
 
-def _resolved(palette: FontNames, pool: FontPool, reporter: Reporter) -> Pins:
+def palette_faces(palette: FontNames, pool: FontPool, reporter: Reporter) -> Pins:
     faces: dict[str, list[Typeface]] = {}
     for role, name in font_names(palette):
         try:
