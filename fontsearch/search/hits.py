@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from fontsearch.fontfiles.previews import is_preview
 from fontsearch.records import Font, FontFile
 
 if TYPE_CHECKING:
@@ -107,6 +108,7 @@ class Hit:
             "url": font.url,
             "file": str(path) if path else None,
             "style": file.style if file else None,
+            "preview": is_preview(file),
         }
 
     def __repr__(self) -> str:

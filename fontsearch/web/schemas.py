@@ -133,6 +133,7 @@ class Result(BaseModel):
     commercial: bool | None
     url: str | None = Field(description="The family's page.")
     file: str | None = Field(description="Its path on the server, if it is on disk.")
+    preview: bool = Field(description="That file is a bundled, cut-down copy.")
     style: str | None = Field(description="The family's style that fits best.")
     face: Face | None = Field(None, description="With faces=true.")
     variants: list[str] = Field([], description="With fold=true: the families that it stands for.")

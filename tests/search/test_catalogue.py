@@ -111,3 +111,11 @@ def test_copies_are_judged_by_their_letters_and_not_their_names(run, tmp_path, i
     chosen = ["Chewy", "Pacifico", "Fredoka", "Coiny", "Gochi Hand", "Creepster"]
     assert ranked("ITC ") == ranked("")
     assert ranked("")[-1] == "Creepster"
+
+
+def test_the_json_says_which_files_are_cut_down(index):
+    found = [index.search(phrase=name)[0].to_json() for name in ("Limelight", "Playfair Display")]
+    assert [(bool(each["file"]), each["preview"]) for each in found] == [
+        (False, False),
+        (True, True),
+    ]
