@@ -76,6 +76,9 @@ def _was_read(font: Font) -> bool:
 
 def _agree(first: Font, second: Font) -> bool:
     """Namesakes by other makers or under other terms stay apart, so neither borrows a licence."""
+    addresses = {file.url for file in first.files if file.url}
+    if any(file.url in addresses for file in second.files):
+        return True
     licences = [recognise(font.license or "") for font in (first, second)]
     if _was_read(first) and _was_read(second):
         return (licences[0] or first.license) == (licences[1] or second.license)

@@ -11,7 +11,7 @@ from fontsearch.fontfiles.coverage import NATIONAL_SETS, national_set
 from fontsearch.fontfiles.downloads import keep_faces
 from fontsearch.fontfiles.reading import read_data
 from fontsearch.glyphs import VECTOR_SIZE
-from fontsearch.indexing.joining import join
+from fontsearch.indexing.joining import across_sources, join
 from fontsearch.records import Appearance, Font, FontFile
 from fontsearch.search.frame import to_frame
 from tests.support.fonts import make_font
@@ -123,3 +123,12 @@ def test_the_frame_has_a_row_for_each_tag_with_its_origin():
         ["Guessed", "calm", 0.9, "estimated", "guessed"],
     ]
     assert list(to_frame([]).columns) == ["font", "tag", "weight", "origin", "id"]
+
+
+def test_a_record_joins_its_own_download_whatever_it_said_of_the_licence():
+    listed = FontFile(url="https://fonts.example/a.ttf", characters=[65, 91])
+    record = Font(name="Harbour", files=[listed])
+    downloaded = Font(name="Harbour", license="OFL-1.1", files=[listed])
+    namesake = Font(name="Harbour", license="OFL-1.1", files=[FontFile(characters=[65, 91])])
+    assert [font.license for font in across_sources([[record], [downloaded]])] == ["OFL-1.1"]
+    assert [font.license for font in across_sources([[record], [namesake]])] == [None, "OFL-1.1"]
