@@ -8,8 +8,12 @@ import numpy as np
 from fontsearch.languages import known
 from fontsearch.speech.audio import RATE, Samples
 from fontsearch.speech.stages import Word
-from fontsearch.speech.transcriber import _DOUBTED_WORD, _WIDEST_SLICED, WhisperTranscriber
-from fontsearch.speech.transcriber import _Listener as Listener
+from fontsearch.speech.transcriber import (
+    DOUBTED_WORD,
+    WIDEST_SLICED,
+    WhisperTranscriber,
+    WindowDecoder,
+)
 from fontsearch.speech.weights import failure
 
 # With less quiet after the speech, Whisper does not see where it ends, and repeats itself.
@@ -35,14 +39,14 @@ class Guess(NamedTuple):
     tokens: tuple[int, ...] = ()
 
 
-class ShortWhisper(Listener):
+class ShortWhisper(WindowDecoder):
     def __init__(self, transcriber: WhisperTranscriber, language: str | None = None) -> None:
         model, device = transcriber._model, transcriber._device
         super().__init__(model, device, language, 1, transcriber._vocabulary)
         self.language = self._fixed or "en"
         self._votes: dict[str, float] = {}
         self._least = _LEAST
-        if self._encode(np.zeros(RATE, np.float32)).shape[2] > _WIDEST_SLICED:
+        if self._encode(np.zeros(RATE, np.float32)).shape[2] > WIDEST_SLICED:
             self._least = _FULL
 
     def __call__(self, samples: Samples, settled: Sequence[Guess], unheard: float) -> list[Guess]:
@@ -104,7 +108,7 @@ def _words(pieces: list[dict[str, Any]], skipped: int) -> list[Guess]:
         skipped -= len(tokens)
         if skipped + len(tokens) > 0 or "\ufffd" in text:
             continue
-        lexical, doubted = any(map(str.isalnum, text)), bool(piece["probability"] < _DOUBTED_WORD)
+        lexical, doubted = any(map(str.isalnum, text)), bool(piece["probability"] < DOUBTED_WORD)
         word = Word(float(piece["start"]), float(piece["end"]), text, doubted)
         if guesses and not any(map(str.isalnum, (last := guesses[-1]).word.text)):
             guesses[-1] = Guess(word._replace(text=last.word.text + text), last.tokens + tokens)

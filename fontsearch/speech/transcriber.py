@@ -29,7 +29,7 @@ except ImportError as error:
 
 _STATES_A_SECOND = 50
 # The width of whisper-small, the largest model whose slices are known to show a language.
-_WIDEST_SLICED = 768
+WIDEST_SLICED = 768
 # How many times likelier another language must be, in a passage, than the one before it.
 _SWITCH_ODDS = 3
 # Whisper's own signs of a failed pass: text that repeats itself, or that it doubts.
@@ -37,7 +37,7 @@ _REPETITIVE, _DOUBTFUL = 2.4, -1.0
 _UNLIKELY_WORD = 0.3
 _SENTENCE_SECONDS = 1.2
 # A word is doubted when Whisper holds it less likely than not.
-_DOUBTED_WORD = 0.5
+DOUBTED_WORD = 0.5
 # Of Whisper's 448 tokens, 224 are for its answer and a few for its task.
 _VOCABULARY_TOKENS = 216
 
@@ -71,7 +71,7 @@ class WhisperTranscriber:
         words: list[Word] = []
         progress(0, recording.seconds)
         for window in windows(passages(recording.blocks())):
-            listener = listener or _Listener(
+            listener = listener or WindowDecoder(
                 self._model, self._device, language, self._beam_size, self._vocabulary
             )
             words += listener.hear(window)
@@ -96,7 +96,7 @@ class _Whisper(WhisperModel):  # type: ignore[misc]
         return self.model.encode(StorageView.from_array(batch), to_cpu=True)
 
 
-class _Listener:
+class WindowDecoder:
     """Transcribes one recording, a window at a time."""
 
     def __init__(
@@ -151,7 +151,7 @@ class _Listener:
         joined = Joined(window)
         features = self._model.feature_extractor(joined.samples)[:, :-1]
         states = _array(self._model.encode(pad_or_trim(features)))
-        if states.shape[2] <= _WIDEST_SLICED:
+        if states.shape[2] <= WIDEST_SLICED:
             edges = (joined.edges * _STATES_A_SECOND).astype(int)
             chances = [self._chances(states[:, start:end]) for start, end in pairwise(edges)]
         else:
@@ -210,7 +210,7 @@ class _Listener:
             for word in segment.words:
                 number, start, end = joined.place(word.start, word.end)
                 words[number].append(
-                    Word(start, end, word.word, bool(word.probability < _DOUBTED_WORD))
+                    Word(start, end, word.word, bool(word.probability < DOUBTED_WORD))
                 )
                 # People repeat themselves too, so a failed pass's sound passages are kept.
                 if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):

@@ -10,7 +10,7 @@ from fontsearch.speech.audio import RATE
 from fontsearch.speech.devices import CPU
 from fontsearch.speech.models import find_model
 from fontsearch.speech.passages import Joined, Passage, passages, windows
-from fontsearch.speech.transcriber import _Listener
+from fontsearch.speech.transcriber import WindowDecoder
 
 PAUSE = np.zeros(RATE, np.float32)
 
@@ -70,7 +70,7 @@ def test_a_word_never_spans_a_pause_that_was_cut():
 
 
 def test_a_passage_with_as_many_states_as_mel_bins_keeps_its_language(voices):
-    listener = _Listener(find_model("base"), CPU, None, 1)
+    listener = WindowDecoder(find_model("base"), CPU, None, 1)
     (clip,) = voices("emodb/03a05Nd")
     assert listener._languages([Passage(0, clip)]) == ["de"]
     states = np.asarray(listener._model._last[1])
@@ -78,9 +78,9 @@ def test_a_passage_with_as_many_states_as_mel_bins_keeps_its_language(voices):
 
 
 def test_a_large_model_hears_each_passages_language_alone(voices, monkeypatch):
-    monkeypatch.setattr(transcriber, "_WIDEST_SLICED", 0)
+    monkeypatch.setattr(transcriber, "WIDEST_SLICED", 0)
     clips = voices("emodb/03a05Nd") + voices("ravdess/03-01-01-01-01-01-01")
-    listener = _Listener(find_model("base"), CPU, None, 1)
+    listener = WindowDecoder(find_model("base"), CPU, None, 1)
     assert listener._languages([Passage(0, clip) for clip in clips]) == ["de", "en"]
 
 
