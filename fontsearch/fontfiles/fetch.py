@@ -29,7 +29,7 @@ _SILENCE_LIMIT, _TIME_LIMIT = 20.0, 600.0
 _SLOWEST = 2000
 """Bytes a second."""
 # Loading the certificates takes longer than fetching a font.
-certificates = cache(httpx.create_ssl_context)
+_certificates = cache(httpx.create_ssl_context)
 
 
 class _UnreachableError(FontsearchError):
@@ -146,9 +146,7 @@ def _fetch_faces(font: Font, files: list[FontFile], warn: Warn) -> Fetched:
     faces: list[tuple[str, Face]] = []
     problems: list[str] = []
     unreachable: set[tuple[str, ...]] = set()
-    # Fonts gain little from packing, and a packed answer could swell past the limit at once.
-    headers = {"User-Agent": network.user_agent(), "Accept-Encoding": "identity"}
-    with httpx.Client(headers=headers, timeout=_SILENCE_LIMIT, verify=certificates()) as client:
+    with font_client(_SILENCE_LIMIT) as client:
         for url in addresses:
             if (host := tuple(url.split("/")[:3])) in unreachable:
                 continue
@@ -173,6 +171,12 @@ def _picked(font: Font, faces: Fetched, styles: Sequence[str]) -> Fetched:
     listed = font.files if _lists_styles(font) else []
     chosen = _chosen(font, [face.file for _, face in faces] + listed, styles)
     return [(url, face) for url, face in faces if face.file in chosen]
+
+
+def font_client(timeout: float) -> httpx.Client:
+    # Fonts gain little from packing, and a packed answer could swell past the limit at once.
+    headers = {"User-Agent": network.user_agent(), "Accept-Encoding": "identity"}
+    return httpx.Client(headers=headers, timeout=timeout, verify=_certificates())
 
 
 def get_bytes(client: httpx.Client, url: str) -> bytes:

@@ -123,8 +123,7 @@ def _bytes_at(url: str, stop: Event) -> bytes:
     deadline.daemon = True
     deadline.start()
     try:
-        headers = {"User-Agent": network.user_agent(), "Accept-Encoding": "identity"}
-        with httpx.Client(headers=headers, timeout=20, verify=fetch.certificates()) as client:
+        with fetch.font_client(timeout=20) as client:
             client.event_hooks["request"].append(check)
             client.event_hooks["response"].append(Checked)
             return fetch.get_bytes(client, url)
