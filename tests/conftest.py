@@ -60,13 +60,18 @@ def run(capsys):
     return call
 
 
-@pytest.fixture(autouse=True)
-def no_font_hosts(monkeypatch):
+@pytest.fixture
+def is_forbidden():
     """A library joins a record to its namesake in the catalogue, whose addresses are real."""
+    return lambda host: host.endswith(("gstatic.com", "1001fonts.com", "1001fonts.net"))
+
+
+@pytest.fixture(autouse=True)
+def no_forbidden_hosts(monkeypatch, is_forbidden):
     send, refused = httpx.HTTPTransport.handle_request, []
 
     def checked(transport, request):
-        if request.url.host.endswith(("gstatic.com", "1001fonts.com", "1001fonts.net")):
+        if is_forbidden(request.url.host):
             refused.append(request.url)
             raise httpx.ConnectError("tests fetch fonts from loopback only")
         return send(transport, request)

@@ -1,4 +1,3 @@
-import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -13,20 +12,10 @@ from tests.support.site import Reply, Site
 KANJI = "".join(map(chr, range(0x4E00, 0x5E00)))
 
 
-@pytest.fixture(autouse=True)
-def only_loopback(monkeypatch):
-    """A library joins a record to its namesake in the catalogue, whose addresses are real."""
-    send, refused = httpx.HTTPTransport.handle_request, []
-
-    def checked(transport, request):
-        if request.url.host not in ("127.0.0.1", "localhost", "::1"):
-            refused.append(request.url)
-            raise httpx.ConnectError("tests stay on loopback")
-        return send(transport, request)
-
-    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", checked)
-    yield
-    assert refused == []
+@pytest.fixture
+def is_forbidden():
+    """The page's tests may reach no other host at all."""
+    return lambda host: host not in ("127.0.0.1", "localhost", "::1")
 
 
 @pytest.fixture(scope="session")
