@@ -11,10 +11,21 @@ from typing import Annotated, Any, Literal
 import typer
 from typer.core import TyperCommand
 
+from fontsearch.cli.caption_options import (
+    FontOption,
+    SensitivityOption,
+    StyleOption,
+    VocabularyOption,
+    WidthOption,
+    parse_pins,
+    vocabulary_terms,
+)
 from fontsearch.cli.caption_summary import print_captions, print_episode, print_series
 from fontsearch.cli.options import Encoding, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import UsageError
+
+__all__ = ["commands", "parse_pins", "vocabulary_terms"]
 
 commands = typer.Typer()
 
@@ -58,24 +69,12 @@ def caption(
     index: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take fonts from this index.")
     ] = None,
-    style: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Follow this house style's fonts and look.")
-    ] = None,
+    style: StyleOption = None,
     save_style: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the fonts and look as a house style.")
     ] = None,
-    sensitivity: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LEVEL",
-            help="How readily a cue leaves the quiet font: never, low, normal (default), high, "
-            "eager, or 0 to 1.",
-        ),
-    ] = None,
-    font: Annotated[
-        list[str] | None,
-        typer.Option(metavar="EMOTION=NAME", help="Pin a font, as in angry=Bangers. Repeatable."),
-    ] = None,
+    sensitivity: SensitivityOption = None,
+    font: FontOption = None,
     every_cue: Annotated[
         bool | None,
         typer.Option(
@@ -106,9 +105,7 @@ def caption(
     outline: Annotated[
         str | None, typer.Option(metavar="COLOUR", help="By default black, or white on dark text.")
     ] = None,
-    width: Annotated[
-        float | None, typer.Option(metavar="N", help="The most characters in a line.")
-    ] = None,
+    width: WidthOption = None,
     highlight: Annotated[
         bool | None, typer.Option(help="Mark each word as it is spoken.", show_default=False)
     ] = None,
@@ -124,14 +121,7 @@ def caption(
     box: Annotated[
         bool | None, typer.Option(help="Put a background behind the text.", show_default=False)
     ] = None,
-    vocabulary: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAMES",
-            help="Names for the recogniser to expect, with commas between, or a .txt file of "
-            "them. Repeatable.",
-        ),
-    ] = None,
+    vocabulary: VocabularyOption = None,
     model: Annotated[
         str | None,
         typer.Option(
@@ -163,7 +153,7 @@ def caption(
     if (llm_url is None) != (llm_model is None):
         raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
     phrases = None if llm_url is None else speech.LanguageModelPhrases(llm_url, llm_model or "")
-    transcriber, terms = None, vocabulary_terms(vocabulary or [], encoding)
+    transcriber, terms = None, vocabulary_terms(vocabulary, encoding)
     if model or device or terms:
         transcriber = speech.WhisperTranscriber(
             model or "base", device=device or "cpu", vocabulary=terms
@@ -190,7 +180,7 @@ def caption(
         "look": look,
         "style": style,
         "save_style": save_style,
-        "fonts": parse_pins(font or []),
+        "fonts": parse_pins(font),
         "sensitivity": sensitivity,
         "every_cue": every_cue,
         "method": method,
@@ -238,26 +228,3 @@ def _frame(text: str) -> tuple[int, int]:
     if found := re.fullmatch(r"\s*(\d{1,6})\s*[xX×*:,]\s*(\d{1,6})\s*", text):
         return int(found[1]), int(found[2])
     raise UsageError(f"frame {text!r}: is not a width and a height; write it as 1080x1920")
-
-
-def parse_pins(options: list[str]) -> dict[str, list[str]]:
-    pins: dict[str, list[str]] = {}
-    for option in options:
-        emotion, _, name = (part.strip() for part in option.partition("="))
-        if not emotion or not name:
-            raise UsageError(
-                f"font {option!r}: needs an emotion and a name; write it as angry=Bangers, "
-                "or neutral=Lora for the quiet font"
-            )
-        pins.setdefault(emotion, []).append(name)
-    return pins
-
-
-def vocabulary_terms(options: list[str], encoding: str | None) -> list[str]:
-    from fontsearch.textfiles import MEGABYTE, read_text
-
-    texts = (
-        read_text(Path(each), MEGABYTE, encoding) if each.lower().endswith(".txt") else each
-        for each in options
-    )
-    return [term for each in re.split(r"[,、\n]", "\n".join(texts)) if (term := each.strip())]

@@ -58,10 +58,11 @@ class WhisperTranscriber:
         beam_size: int = 1,
         vocabulary: str | Sequence[str] = (),
     ) -> None:
-        self._model, self._device = find_model(model), Device.named(device)
-        self._beam_size = beam_size
+        self.model, self.device = find_model(model), Device.named(device)
+        self.beam_size = beam_size
         terms = [vocabulary] if isinstance(vocabulary, str) else vocabulary
-        self._vocabulary = ", ".join(filter(None, (" ".join(term.split()) for term in terms)))
+        self.vocabulary = ", ".join(filter(None, (" ".join(term.split()) for term in terms)))
+        self._model, self._device, self._vocabulary = self.model, self.device, self.vocabulary
 
     def __call__(
         self, media: Path, language: str | None = None, progress: Progress = no_progress
@@ -72,7 +73,7 @@ class WhisperTranscriber:
         progress(0, recording.seconds)
         for window in windows(passages(recording.blocks())):
             listener = listener or WindowDecoder(
-                self._model, self._device, language, self._beam_size, self._vocabulary
+                self.model, self.device, language, self.beam_size, self.vocabulary
             )
             words += listener.hear(window)
             progress(window[-1].start + window[-1].seconds, recording.seconds)
