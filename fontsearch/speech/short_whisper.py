@@ -41,8 +41,8 @@ class Guess(NamedTuple):
 
 class ShortWhisper(WindowDecoder):
     def __init__(self, transcriber: WhisperTranscriber, language: str | None = None) -> None:
-        model, device = transcriber._model, transcriber._device
-        super().__init__(model, device, language, 1, transcriber._vocabulary)
+        model, device = transcriber.model, transcriber.device
+        super().__init__(model, device, language, 1, transcriber.vocabulary)
         self.language = self._fixed or "en"
         self._votes: dict[str, float] = {}
         self._least = _LEAST

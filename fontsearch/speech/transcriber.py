@@ -62,7 +62,6 @@ class WhisperTranscriber:
         self.beam_size = beam_size
         terms = [vocabulary] if isinstance(vocabulary, str) else vocabulary
         self.vocabulary = ", ".join(filter(None, (" ".join(term.split()) for term in terms)))
-        self._model, self._device, self._vocabulary = self.model, self.device, self.vocabulary
 
     def __call__(
         self, media: Path, language: str | None = None, progress: Progress = no_progress
