@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
@@ -11,7 +12,7 @@ from PIL.ImageFont import FreeTypeFont, Layout
 from fontsearch.fontfiles import charmaps, naming, watermarks, woff2
 from fontsearch.fontfiles.coverage import from_ranges, is_invisible, to_ranges
 from fontsearch.fontfiles.hashed import suffix_of
-from fontsearch.fontfiles.opening import open_face, open_tables, rewritten, unpacked
+from fontsearch.fontfiles.opening import font_bytes, open_face, open_tables, rewritten, unpacked
 from fontsearch.fontfiles.watermarks import Picture
 from fontsearch.languages.scripts import compiled
 
@@ -55,8 +56,9 @@ def drawn_characters(ttfont: TTFont, font: FreeTypeFont) -> list[int]:
     )
 
 
-def for_browser(data: bytes, face: int) -> bytes:
+def for_browser(source: Path | bytes, face: int) -> bytes:
     """A browser refuses a legacy map, draws a watermark, and takes a collection's first face."""
+    data = font_bytes(source)
     font = open_face(data, face, PROBE_SIZE, Layout.BASIC)
     try:
         with open_tables(data, face) as ttfont:

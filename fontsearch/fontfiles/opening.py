@@ -1,6 +1,7 @@
-"""Open one style of a font for drawing."""
+"""Open a font for drawing, or for its tables. Every font file is let in here, within limits."""
 
 import logging
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -11,14 +12,41 @@ from typing import TYPE_CHECKING
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.records import FontFile
+from fontsearch.textfiles import MEGABYTE
 
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
 
 # fontTools remarks on every harmless oddity, and Python would print those remarks.
 logging.getLogger("fontTools").addHandler(logging.NullHandler())
+
+FACE_LIMIT = 256
+_HEADER_SIZE = 20
+
+
+def face_count(source: Path | bytes) -> int:
+    """By the header alone. Raises OSError for what is not a font, or is past a limit."""
+    header = _start(source, _HEADER_SIZE)
+    suffix, limit = suffix_of(header), f"the limit of {FILE_LIMIT // MEGABYTE} MB"
+    if suffix is None or len(header) < _HEADER_SIZE:
+        raise OSError("is not a TTF, OTF, TTC, WOFF or WOFF2 font")
+    if (len(source) if isinstance(source, bytes) else source.stat().st_size) > FILE_LIMIT:
+        raise OSError(f"is over {limit}")
+    faces, _, unpacked_size = struct.unpack_from(">3L", header, 8)
+    if "woff" in suffix and unpacked_size > FILE_LIMIT:
+        raise OSError(f"unpacks to more than {limit}")
+    if suffix == ".ttc" and not 0 < faces <= FACE_LIMIT:
+        raise OSError(f"claims {faces:,} faces, and the limit is {FACE_LIMIT}")
+    return int(faces) if suffix == ".ttc" else 1
+
+
+def font_bytes(source: Path | bytes) -> bytes:
+    """The whole file. Raises OSError."""
+    face_count(source)
+    return source if isinstance(source, bytes) else source.read_bytes()
 
 
 def open_font(
@@ -44,7 +72,7 @@ def open_face(source: Path | bytes, face: int, size: float, layout: Layout | Non
     try:
         font = opened(_readable(source), index=face, encoding="unic")
         # FreeType may have guessed that map from the glyphs' names. A web font has its own.
-        doubtful = not _is_woff2(source)
+        doubtful = suffix_of(_start(source, 4)) != ".woff2"
     except OSError:
         font, doubtful = opened(_readable(source), index=face), True
     if doubtful and _has_legacy_map(source, face):
@@ -77,8 +105,13 @@ def _has_legacy_map(source: Path | bytes, face: int) -> bool:
     return False
 
 
-def _is_woff2(source: Path | bytes) -> bool:
-    return source.startswith(b"wOF2") if isinstance(source, bytes) else source.suffix == ".woff2"
+def _start(source: Path | bytes, size: int) -> bytes:
+    if isinstance(source, bytes):
+        return source[:size]
+    if source.exists() and not source.is_file():  # Opening a pipe would wait for ever.
+        raise OSError("is not a plain file")
+    with source.open("rb") as file:
+        return file.read(size)
 
 
 def _remove_hinting(ttfont: "TTFont") -> None:
@@ -97,9 +130,26 @@ def rewritten(source: Path | bytes, face: int, change: "Callable[[TTFont], None]
         raise OSError(f"its tables are damaged: {error}") from error
 
 
-def unpacked(data: bytes, face: int) -> bytes:
+def unpacked(source: Path | bytes, face: int) -> bytes:
     """One face as a font that installs. Raises OSError."""
-    return data if suffix_of(data) in (".ttf", ".otf") else rewritten(data, face, lambda _: None)
+    plain = suffix_of(_start(source, 4)) in (".ttf", ".otf")
+    return font_bytes(source) if plain else rewritten(source, face, lambda _: None)
+
+
+def unpacked_suffix(path: Path, face: int) -> str:
+    """The extension that suits what `unpacked` gives."""
+    start = _start(path, 8)
+    if suffix_of(start) == ".ttc":
+        with suppress(Exception), open_tables(path, face) as tables:
+            start = tables.sfntVersion.encode("latin-1")
+    # A web font states what it holds in its second four bytes.
+    return ".otf" if b"OTTO" in start else ".ttf"
+
+
+def stated_name(path: Path, face: int) -> tuple[str, str]:
+    """The family and the style, at a glance. Raises OSError."""
+    family, style = FreeTypeFont(_readable(path), 12, face, layout_engine=Layout.BASIC).getname()
+    return family or "", style or ""
 
 
 def saved(ttfont: "TTFont", flavor: str | None = None, reorder: bool = True) -> bytes:
@@ -110,6 +160,7 @@ def saved(ttfont: "TTFont", flavor: str | None = None, reorder: bool = True) -> 
 
 
 def _readable(source: Path | bytes) -> BytesIO | Path:
+    face_count(source)
     return BytesIO(source) if isinstance(source, bytes) else source
 
 

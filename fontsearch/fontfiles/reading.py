@@ -1,6 +1,5 @@
 """From a font file, or a zip of them, to the styles in it."""
 
-import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,13 +15,10 @@ from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles import archives, ink, licences, naming, neighbours, terms
 from fontsearch.fontfiles.folders import font_paths as font_paths
 from fontsearch.fontfiles.folders import shown
-from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.fontfiles.neighbours import Folder
-from fontsearch.fontfiles.opening import open_face, open_tables
+from fontsearch.fontfiles.opening import face_count, open_face, open_tables
 from fontsearch.fontfiles.scripts import scripts_of
 from fontsearch.records import FontFile
-
-FACE_LIMIT = 256
 
 
 @dataclass(frozen=True)
@@ -65,23 +61,28 @@ def distance_from_regular(file: FontFile, family: str = "") -> tuple[bool, int, 
     return file.italic, abs(file.weight - 400), len(family), file.style != "Regular", -covered
 
 
-def read_path(path: Path) -> Contents:
-    """Never raises for a bad file: what went wrong is in `problems`."""
+def read_path(path: Path, only: int | None = None) -> Contents:
+    """Never raises for a bad file: what went wrong is in `problems`. `only` picks one face."""
     contents = Contents([], [])
     with contents.skipping():
         data = textfiles.read_bytes(textfiles.require_file(path), archives.FILE_LIMIT)
-        contents = read_data(data, shown(path), neighbours.on_disk(path.parent))
+        contents = read_data(data, shown(path), neighbours.on_disk(path.parent), only)
         if not archives.is_zip(data):
             for face in contents.faces:
                 face.file.path = str(path.absolute())
     return contents
 
 
-def read_data(data: bytes, name: str, around: Sequence[Folder] = ()) -> Contents:
+def read_data(
+    data: bytes, name: str, around: Sequence[Folder] = (), only: int | None = None
+) -> Contents:
     """Like `read_path`, for a download. `name` appears in messages."""
     contents = Contents([], [])
     with contents.skipping():
-        (_read_zip if archives.is_zip(data) else _read_font)(data, name, [*around], contents)
+        if archives.is_zip(data):
+            _read_zip(data, name, [*around], contents)
+        else:
+            _read_font(data, name, [*around], contents, only)
     return contents
 
 
@@ -96,17 +97,14 @@ def _read_zip(data: bytes, name: str, around: list[Folder], into: Contents) -> N
             _read_font(archive.read(path), f"{name}/{path}", inside(path.parent) + around, into)
 
 
-def _read_font(data: bytes, name: str, around: list[Folder], into: Contents) -> None:
-    suffix = suffix_of(data)
-    if suffix is None or len(data) < 20:
-        raise FontsearchError(f"{name}: is not a TTF, OTF, TTC, WOFF or WOFF2 font")
-    count = struct.unpack_from(">L", data, 8)[0] if suffix == ".ttc" else 1
-    if not 0 < count <= FACE_LIMIT:
-        raise FontsearchError(f"{name}: claims {count:,} faces, and the limit is {FACE_LIMIT}")
-    if "woff" in suffix and struct.unpack_from(">L", data, 16)[0] > archives.FILE_LIMIT:
-        limit = archives.FILE_LIMIT // textfiles.MEGABYTE
-        raise FontsearchError(f"{name}: unpacks to more than the limit of {limit} MB")
-    for number in range(count):
+def _read_font(
+    data: bytes, name: str, around: list[Folder], into: Contents, only: int | None = None
+) -> None:
+    try:
+        count = face_count(data)
+    except OSError as error:
+        raise FontsearchError(f"{name}: {error}") from error
+    for number in range(count) if only is None else [only]:
         place = f"{name} (face {number})" if count > 1 else name
         try:
             into.faces.extend(_read_face(data, number, name, around))
