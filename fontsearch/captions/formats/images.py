@@ -33,13 +33,12 @@ from fontsearch.captions.look import (
     Look,
 )
 from fontsearch.captions.typesetting.layout import SetCue
-from fontsearch.captions.typesetting.typeface import BOLD_GROWTH, Typeface, unwanted_features
+from fontsearch.captions.typesetting.typeface import DRAWN_BOLD_GROWTH, Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.opening import open_font
 
 _RULES = {"u": 1 / 8, "strike": -0.3}
 _SLANT = 0.2
-_EMBOLDEN = BOLD_GROWTH + 0.008  # With what libass adds.
 _TIMING_LIST = "timing.json"
 # Not read as JSON, so that a list that was broken by an edit still tells which images it had.
 _LISTED_IMAGE = re.compile(r'"image":\s*"(\d{4,}\.png)"')
@@ -140,7 +139,7 @@ class Painter:
         grow: float,
     ) -> Image.Image:
         font, marks = self._font(piece.face, size), piece.marks
-        stroke = size * (grow + piece.face.growth + _EMBOLDEN * ("b" in marks))
+        stroke = size * (grow + piece.face.growth + DRAWN_BOLD_GROWTH * ("b" in marks))
         ink = Image.new("L", band)
         pen, shaping = ImageDraw.Draw(ink), _shaping(font, piece)
         pen.text((x, baseline), piece.text, 255, font, "ls", stroke_width=stroke, **shaping)

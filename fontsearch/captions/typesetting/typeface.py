@@ -25,6 +25,8 @@ MOST_FOREIGN = 0.5
 """A font serves a text as long as its `foreign_share` is no greater."""
 BOLD_GROWTH = 0.014
 """Added to each side of a stressed word's strokes, because a player's own bold barely shows."""
+DRAWN_BOLD_GROWTH = BOLD_GROWTH + 0.008
+"""With what libass adds, for those who draw a word as it will be burned."""
 
 _EM = 256
 _HIGHEST_X = 0.8
