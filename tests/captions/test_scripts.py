@@ -44,7 +44,7 @@ def machine(request, tmp_path, monkeypatch, program):
         monkeypatch.setenv("FONTCONFIG_FILE", str(config))
     else:
         monkeypatch.setenv("PATH", "")
-        monkeypatch.setattr(installed, "_folders", lambda: [folder])
+        monkeypatch.setattr("fontsearch.fontfiles.system.system_folders", lambda: [folder])
     installed._faces.cache_clear()
     yield
     installed._faces.cache_clear()

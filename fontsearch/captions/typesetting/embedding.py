@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import category, normalize
+from unicodedata import normalize
 
 import numpy as np
 
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 _CREDITS = [0, 7, 8, 9, 13, 14]
 _WINDOWS_ENGLISH = (3, 1, 0x409)
 _REGULAR = 0x40
-_INDIC_TO_KHMER = range(0x900, 0x1800)
-_SHAPED = "\u25cc\u17c1"  # With the vowel that is split off in Khmer.
 
 
 class Subset(NamedTuple):
@@ -52,11 +50,13 @@ def subsets(
 
 
 def _subset(face: Typeface, text: str, web: bool, line: float) -> Subset:
+    from fontsearch.fontfiles.cutting import cut_for_player
+
     identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{face.growth}\n{line}\n{text}"
     family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
     try:
         with open_tables(face.path, face.file.face) as font:
-            _cut(font, face, text)
+            cut_for_player(font, text, face.file.axes, unwanted_features(text))
             if face.growth and "glyf" in font:
                 _embolden(font, face.growth / face.scale * font["head"].unitsPerEm)
             _rename(font, face, family)
@@ -69,50 +69,6 @@ def _subset(face: Typeface, text: str, web: bool, line: float) -> Subset:
             "index the font again, or choose another with --font"
         ) from error
     return Subset(family, data, suffix)
-
-
-def _cut(font: "TTFont", face: Typeface, text: str) -> None:
-    from fontTools import subset
-
-    from fontsearch.fontfiles import charmaps
-    from fontsearch.fontfiles.woff2 import unpack_lazily
-
-    if "glyf" in font:
-        # A subset keeps no glyph names, and fontTools is slow to work them out.
-        font.setGlyphOrder([".notdef", *map(str, range(1, font["maxp"].numGlyphs))])
-    unpack_lazily(font)
-    if charmaps.is_legacy(font):
-        charmaps.map_by_unicode(font)
-    options = subset.Options(hinting=False, notdef_outline=True, legacy_kern=True)
-    options.drop_tables += ["STAT", "SVG", "vhea", "vmtx", "VORG"]
-    # Fractions and vertical forms are never switched on.
-    unused: tuple[str, ...] = ("frac", "numr", "dnom", "vert", "vrt2", *unwanted_features(text))
-    if all(char.isascii() or category(char)[0] not in "LM" for char in text):
-        unused += ("mark", "mkmk")  # Their tables are large, and slow to cut.
-    options.layout_features = [tag for tag in options.layout_features if tag not in unused]
-    cutter = subset.Subsetter(options)
-    # The shaper takes some letters apart, such as Thai's AM, and puts a lone mark on a circle.
-    shaped = "".join(char for char in text if ord(char) in _INDIC_TO_KHMER)
-    cutter.populate(text=text + (shaped and normalize("NFKD", shaped) + _SHAPED))
-    # To prune the names, fontTools would walk through every other table.
-    names = font["name"]
-    del font["name"]
-    cutter.subset(font)
-    font["name"] = names
-    if "fvar" in font:
-        from fontTools.varLib.instancer import instantiateVariableFont
-
-        # Players draw only a variable font's default instance.
-        place = {axis.axisTag: face.file.axes.get(axis.axisTag) for axis in font["fvar"].axes}
-        instantiateVariableFont(font, place, inplace=True, downgradeCFF2="CFF2" in font)
-    if max(text) > "\uffff":
-        # libass reads only a font's first map, which is the one that stops at U+FFFF.
-        charmaps.map_by_unicode(font)
-    # Without a glyph of its own, a no-break or ideographic space sends a player to another font.
-    for table in font["cmap"].tables:
-        if table.isUnicode() and ord(" ") in table.cmap:
-            for char in filter(str.isspace, text):
-                table.cmap.setdefault(ord(char), table.cmap[ord(" ")])
 
 
 def _embolden(font: "TTFont", distance: float) -> None:
