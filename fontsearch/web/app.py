@@ -17,18 +17,13 @@ from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.storage import bundled, storable
 from fontsearch.web import captions, fonts, limits, shortlist, talk
 from fontsearch.web.cache import FontCache
+from fontsearch.web.editions import LiveIndex
 from fontsearch.web.guard import Guard
-from fontsearch.web.live import LiveIndex
+from fontsearch.web.pages import STATIC, page
 from fontsearch.web.schemas import Problem
 
-STATIC = Path(__file__).with_name("static")
-FILES = {
-    "/": STATIC / "search.html",
-    "/captions": STATIC / "captions.html",
-    # FastAPI's own page of docs loads its scripts from another host.
-    "/docs": STATIC / "docs.html",
-    "/interface.woff2": bundled("fonts/inter.woff2"),
-}
+# FastAPI's own page of docs loads its scripts from another host.
+VIEWS = {"/": ("search", "Fonts"), "/captions": ("captions", "Captions"), "/docs": ("docs", "API")}
 
 
 def create_app(
@@ -50,8 +45,10 @@ def create_app(
     app.include_router(shortlist.router)
     app.include_router(captions.router)
     talk.add_to(app)
-    for address, path in FILES.items():
-        app.add_route(address, _sender(path), include_in_schema=False)
+    for address, view in VIEWS.items():
+        app.add_route(address, _answering(page, *view), include_in_schema=False)
+    interface = _answering(FileResponse, bundled("fonts/inter.woff2"))
+    app.add_route("/interface.woff2", interface, include_in_schema=False)
     # Windows may have .js registered as plain text, which a browser will not run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=STATIC))
@@ -62,8 +59,8 @@ def create_app(
     return app
 
 
-def _sender(path: Path) -> Callable[[Request], Response]:
-    return lambda _: FileResponse(path)
+def _answering(make: Callable[..., Response], *given: object) -> Callable[[Request], Response]:
+    return lambda _: make(*given)
 
 
 async def _explain(request: Request, error: Exception) -> Response:

@@ -32,8 +32,8 @@ from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.tags import slug
 from fontsearch.web import caption_edits, limits
 from fontsearch.web.caption_work import Notes, check_size, styled, work_of
+from fontsearch.web.editions import Current
 from fontsearch.web.faces import attachment
-from fontsearch.web.live import Current
 from fontsearch.web.recordings import TASKS, Asked
 from fontsearch.web.tasks import Task
 

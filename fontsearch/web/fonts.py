@@ -18,8 +18,8 @@ from fontsearch.search.filters import FILTERS, parameter
 from fontsearch.search.specimens import sample_for, scripts_asked
 from fontsearch.web import schemas
 from fontsearch.web.cache import FontCache
+from fontsearch.web.editions import Cache, Current, Edition
 from fontsearch.web.faces import attachment, face_of, font_response
-from fontsearch.web.live import Cache, Current, Edition
 from fontsearch.web.samples import Sample, scripts_in
 from fontsearch.web.shortlist import style_of
 from fontsearch.web.variants import folded
@@ -71,7 +71,7 @@ def _results(
         folded(find, asked.top, sample, phrase) if asked.fold else [[h] for h in find(asked.top)]
     )
     for hit, *variants in groups:
-        if arrived := edition.downloads.get(hit.font.id):
+        if (arrived := edition.downloads.of(hit.font)) is not hit.font:
             hit.refresh(arrived)
         results.append(hit.to_json())
         if asked.faces:
@@ -166,8 +166,7 @@ def download(edition: Current, cache: Cache, asked: Described) -> Response:
         has_address = any(each.url for each in wanted.files)
         raise HTTPException(502 if has_address else 404, str(error)) from error
 
-    edition.downloads |= download_fonts([wanted], refuse)
-    return _details(edition, cache, edition.downloads[wanted.id], asked.drawn())
+    return _details(edition, cache, download_fonts([wanted], refuse)[wanted.id], asked.drawn())
 
 
 @router.get("/api/index")

@@ -12,8 +12,8 @@ from fontsearch.fontfiles.weights import weighted_files
 from fontsearch.records import Font, FontFile
 from fontsearch.storage import storable
 from fontsearch.web import schemas
+from fontsearch.web.editions import Cache, Current, Edition
 from fontsearch.web.faces import face_of
-from fontsearch.web.live import Cache, Current, Edition
 from fontsearch.web.sheet import POLICY, sheet
 
 router = APIRouter(tags=["Shortlist"])

@@ -9,7 +9,7 @@ import pysubs2
 import pytest
 from playwright.sync_api import expect
 
-from fontsearch.web.app import STATIC
+from fontsearch.web.pages import STATIC
 from tests.support.browsing import LOADED_FAMILY, saved_by
 from tests.support.captioning import choose_font
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 
-from fontsearch.web.app import STATIC
+from fontsearch.web.pages import STATIC
 from tests.captions.test_keeping import PASSING, SCRIPT, SPOKEN, events
 
 EXAMPLE = (STATIC / "example.srt").read_text("utf-8")

@@ -182,6 +182,18 @@ def test_a_download_goes_to_the_library_and_shows_at_once(client, foundry, home)
     assert Index.open().find("Far Away").files[0].path == files()["Far Away"]
 
 
+def test_a_download_outlasts_the_server_and_is_no_namesakes(made, client, foundry, tmp_path):
+    def saved(index):
+        with serving(index) as again:
+            return again.get("/api/font?font=Far+Away").json()["faces"][0]["save"]
+
+    client.post("/api/download?font=Far+Away").raise_for_status()
+    assert saved(made)
+    (other := tmp_path / "other").mkdir()
+    namesake = {"name": "Far Away", "tags": HAPPY, "files": [{"url": f"{foundry.origin}/b.ttf"}]}
+    assert not saved(indexed(other, namesake, {"name": "Other", "tags": SAD}))
+
+
 @pytest.mark.parametrize(
     ("font", "status", "words"),
     [("Gone", 502, "answered 404"), ("Only Tags", 404, "has no download address")],
