@@ -1,8 +1,10 @@
 """The library's downloads, for an index in a folder, which is never told of them."""
 
 import re
+from contextlib import suppress
 
 from fontsearch import storage
+from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.previews import is_preview
 from fontsearch.indexing import sourcefiles
 from fontsearch.records import Font
@@ -14,8 +16,11 @@ class Downloads:
     """As they were when this was made. The library's other sources are not read."""
 
     def __init__(self) -> None:
-        paths = (path for path in sourcefiles.stored().values() if storage.begins(path, _HEAD))
-        self._fonts = {f.id: f for path in paths for f in sourcefiles.read_source(path).fonts}
+        self._fonts: dict[str, Font] = {}
+        # A folder's index works without the library. The next download reports any damage.
+        with suppress(FontsearchError, OSError):
+            paths = (path for path in sourcefiles.stored().values() if storage.begins(path, _HEAD))
+            self._fonts = {f.id: f for path in paths for f in sourcefiles.read_source(path).fonts}
 
     def of(self, font: Font) -> Font:
         """What was fetched from the record's own addresses, if that adds to it, or else itself."""

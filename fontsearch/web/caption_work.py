@@ -17,7 +17,7 @@ from fontsearch.captions.house_style import HouseStyle
 from fontsearch.captions.styling.summary import summary
 from fontsearch.captions.typesetting.layout import SetCue, set_cue
 from fontsearch.captions.typesetting.pool import FontPool
-from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.captions.typesetting.typeface import DRAWN_BOLD_GROWTH, Typeface
 from fontsearch.captions.wordtimes import onsets
 from fontsearch.errors import UsageError
 from fontsearch.search import Index
@@ -134,6 +134,7 @@ def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object
         face_of(face.font, face.file).model_dump()
         | {"id": face.font.id, "name": face.font.name, "license": face.font.license}
         | {"commercial": face.font.commercial, "scale": face.scale, "growth": face.growth}
+        | {"bold": DRAWN_BOLD_GROWTH}
         for face in numbers
     ]
     box = {"padding": look.BOX_PADDING, "sides": look.BOX_SIDES, "opacity": look.BOX_OPACITY}

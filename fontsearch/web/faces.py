@@ -3,25 +3,23 @@
 import string
 import zlib
 from base64 import b64encode
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from fastapi import HTTPException, Response
 
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.coverage import draws
+from fontsearch.fontfiles.cutting import cut_for_page
 from fontsearch.fontfiles.handover import file_name
 from fontsearch.fontfiles.hashed import suffix_at, suffix_of
 from fontsearch.fontfiles.ink import for_browser
-from fontsearch.fontfiles.opening import open_tables, unpacked
+from fontsearch.fontfiles.opening import unpacked, unpacked_suffix
 from fontsearch.fontfiles.previews import is_preview
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
-from fontsearch.textfiles import MEGABYTE, read_bytes
+from fontsearch.textfiles import MEGABYTE
 from fontsearch.web.cache import FontCache, host_of
-from fontsearch.web.cutting import cut
 from fontsearch.web.samples import Sample, lacking
 from fontsearch.web.schemas import Face, OneFile
 
@@ -45,7 +43,7 @@ def face_of(
     )
     if _is_here(file):
         face.save = _address(font, file, desktop="true")
-        face.file_name = file_name(font, file, _desktop_suffix(file))
+        face.file_name = file_name(font, file, unpacked_suffix(Path(file.path or ""), file.face))
         face.preview = is_preview(file)
     if drawn := drawable(file, cache):
         face.text, face.axes = words.words_for(font, drawn), drawn.axes
@@ -97,16 +95,6 @@ def _address(font: Font, file: FontFile, **more: str) -> str:
     return f"/api/file?{urlencode(asked | more)}"
 
 
-def _desktop_suffix(file: FontFile) -> str:
-    with (path := Path(file.path or "")).open("rb") as opened:
-        start = opened.read(8)
-    if suffix_of(start) == ".ttc":
-        with suppress(Exception), open_tables(path, file.face) as tables:
-            start = tables.sfntVersion.encode("latin-1")
-    # A web font states what it holds in its second four bytes.
-    return ".otf" if b"OTTO" in start else ".ttf"
-
-
 def font_response(font: Font, asked: OneFile, cache: FontCache | None = None) -> Response:
     """Only a path in the font's record or in the cache is read, and only a font is passed on."""
     files = [file for file in font.files if asked.style in ("", file.style)]
@@ -120,10 +108,9 @@ def font_response(font: Font, asked: OneFile, cache: FontCache | None = None) ->
     file = min(here, key=lambda each: _version(each) != asked.v)
     try:
         if asked.part:
-            data = cut(file, string.printable + asked.text)
+            data = cut_for_page(file, string.printable + asked.text)
         else:
-            data = read_bytes(Path(file.path or ""), FILE_LIMIT)
-            data = (unpacked if asked.desktop else for_browser)(data, file.face)
+            data = (unpacked if asked.desktop else for_browser)(Path(file.path or ""), file.face)
     except OSError as error:
         raise FontsearchError(
             f"{font.name}: cannot be unpacked ({error}); index or download it again"

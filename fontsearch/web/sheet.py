@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from fontsearch.errors import FontsearchError
+from fontsearch.fontfiles.cutting import cut_for_page
 from fontsearch.fontfiles.licences import allows_embedding
 from fontsearch.fontfiles.opening import open_font, rewritten
 from fontsearch.network import is_web_address
 from fontsearch.records import Font, FontFile
 from fontsearch.web.cache import FontCache
-from fontsearch.web.cutting import cut
 from fontsearch.web.faces import drawable, face_of
 from fontsearch.web.samples import Sample
 from fontsearch.web.schemas import Face
@@ -91,7 +91,7 @@ def _section(number: int, font: Font, file: FontFile, sample: Sample, cache: Fon
 
 
 def _embedded(family: str, file: FontFile, face: Face, size: int) -> str:
-    data = rewritten(cut(file, face.text), 0, partial(_rename, family))
+    data = rewritten(cut_for_page(file, face.text), 0, partial(_rename, family))
     axes = ", ".join(f"'{axis}' {value}" for axis, value in file.axes.items() if axis.isalnum())
     runs = groupby(face.text, lambda letter: letter in face.lacks)
     text = "".join(

@@ -6,8 +6,6 @@ import { drawingOf, roleOf, state } from "./work.js";
 
 const TIMELINE_STEPS = 400;
 const RING = 16;
-// How far bold thickens a burned letter, in ems, as in formats/images.py.
-const BOLD = 0.022;
 
 /** With `decimals`, the time is exact. */
 export function clock(time, decimals = 0) {
@@ -23,7 +21,7 @@ export function run({ text, face, styles = "" }) {
   if (!face) return node;
   setIn(node, face).classList.add(...styles);
   node.style.fontSize = `${face.scale}em`;
-  const growth = face.growth + BOLD * styles.includes("b");
+  const growth = face.growth + face.bold * styles.includes("b");
   node.style.webkitTextStrokeWidth = `${(2 * growth) / face.scale}em`;
   return node;
 }
