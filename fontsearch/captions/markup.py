@@ -13,8 +13,8 @@ import msgspec
 
 Style = Literal["i", "b", "u"]
 STYLES: tuple[Style, ...] = ("i", "b", "u")
-Kind = Literal["colour", "strike", "class", "lang", "ruby", "tags", "hidden"]
-KINDS: tuple[Kind, ...] = ("colour", "strike", "class", "lang", "ruby")
+Kind = Literal["colour", "strike", "class", "lang", "ruby", "styling", "tags", "hidden"]
+KINDS: tuple[Kind, ...] = ("colour", "strike", "class", "lang", "ruby", "styling")
 """The kinds that cover words. The others stand between two letters."""
 
 Marks = Mapping[str, str]
@@ -32,7 +32,7 @@ class Emphasis(msgspec.Struct, omit_defaults=True):
 
 
 class Markup(msgspec.Struct, omit_defaults=True):
-    """A colour, WebVTT classes, a language or a ruby reading, found as `Emphasis` is.
+    """A colour, WebVTT classes, a language, ruby or TTML styling, found as `Emphasis` is.
 
     ASS's other override `tags`, and its `hidden` text, stand before `text`, or else at the end.
     """

@@ -234,3 +234,46 @@ def test_sizes_stay_when_a_split_makes_another_style_the_commonest(convert):
     script = "\n".join([HEAD.replace("Mind,Arial,22", "Mind,Arial,30"), *SPOKEN[:1], long])
     written = convert(script, "a.json", "a.ass")
     assert written.count(",Mind,") > 2 and written.count("Style:") == 2
+
+
+def test_nothing_but_the_events_follows_the_attached_fonts(convert):
+    script = convert(f"{SCRIPT}\n\n[Aegisub Extradata]\nData: 1,key,evalue\n", "a.ass")
+    assert re.findall(r"^\[[A-Z][a-z].*\]$", script, re.MULTILINE)[-3:] == [
+        "[Aegisub Extradata]",
+        "[Fonts]",
+        "[Events]",
+    ]
+
+
+def test_empty_lines_that_move_ass_dialogue_stay(convert):
+    event = r"Dialogue: 0,0:00:01.00,0:00:02.00,Main,,0,0,0,,Clear of the logo\N\N"
+    assert events(convert(HEAD + event, "a.json", "a.ass")) == [event]
+
+
+@pytest.mark.parametrize(
+    ("tags", "top", "lost"),
+    [
+        (r"{\pos(192,40)}", True, False),
+        (r"{\a5}", True, False),
+        (r"{\an1\fad(200,200)}", False, True),
+        (r"{\pos(960,100)}", False, True),
+    ],
+)
+def test_override_tags_in_srt_stay_or_are_counted(convert, notes, tags, top, lost):
+    srt = f"1\n00:00:01,000 --> 00:00:02,000\n{tags}Harbour\n\n"
+    assert convert(srt, "a.json", "a.srt") == srt and not notes
+    convert(srt, "a.ass")
+    assert (parse_cues(srt.encode(), "a.srt")[0].top, bool(notes)) == (top, lost)
+
+
+@pytest.mark.parametrize(
+    "region",
+    [
+        "\n\nREGION\nid:r\nwidth:80% lines:2\nregionanchor:0%,0%\nviewportanchor:10%,5%",
+        "\nRegion: id=r width=80% lines=2 regionanchor=50%,100% viewportanchor=50%,15%",
+    ],
+)
+def test_a_webvtt_region_places_its_cues(region):
+    text = f"WEBVTT{region}\n\n00:01.000 --> 00:02.000 region:r\nHi"
+    [cue] = parse_cues(text.encode(), "a.vtt")
+    assert (cue.top, cue.place) == (True, None)

@@ -18,6 +18,7 @@ SRT = """1
 42
 """
 EXPECTED = [(1.0, 2.5, ["- Are you there?", "- I am."]), (2.0, 64.04, ["42"])]
+UNNUMBERED = "00:00:01,000 --> 00:00:02,000\nOne\n\nTwo\n\n00:00:05,000 --> 00:00:06,000\nThree"
 ASS = """[Script Info]
 [V4+ Styles]
 Format: Name, Fontname, Italic, Alignment
@@ -155,7 +156,6 @@ def test_every_cue_or_an_error_with_the_line(texts, label, gap, damage, place, w
     [
         ("a.srt", "Lost opening\n\n" + SRT, 1),
         ("a.srt", SRT + "\nLost ending\n", 10),
-        ("a.srt", SRT.replace("\n2\n", "\nLost middle\n\n3\n"), 6),
         ("a.ass", ASS + "Dialogue: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,One\ntwo", 8),
     ],
 )
@@ -175,7 +175,16 @@ def test_sound_files_get_no_warning():
 
 @pytest.mark.parametrize(
     "text",
-    ["{a, b}", r"C:\new", "I <3 you >_<", "a --> b", "10:30 --> 11:00", "R&D &copy=2", "<Enter>"],
+    [
+        "{a, b}",
+        r"C:\new\home",
+        "a < b > c",
+        "I <3 you >_<",
+        "a --> b",
+        "10:30 --> 11:00",
+        "R&D &copy=2",
+        "<Enter>",
+    ],
 )
 def test_srt_text_is_text(text):
     assert only(text).lines == [text]
@@ -189,6 +198,11 @@ def test_srt_markup():
         [("no", "i"), (" & ", ""), ("so", "b")],
     ]
     assert only("<i>One</i>\n<i>two").emphasis == [Emphasis("i")]
+
+
+@pytest.mark.parametrize("text", ["< i>Hi</ i>", "{Y:i}Hi", r"\h\h<i>Hi</i>\h", "<i >Hi< /i>"])
+def test_srt_markup_as_converters_leave_it(text):
+    assert only(text).spans() == [[("Hi", "i")]]
 
 
 def test_emphasis_follows_its_words_through_an_edit():
@@ -248,6 +262,9 @@ def test_json_as_typed_by_hand():
         ("a.srt", SRT.replace("01,000", "xx,000"), "cue 1 on line 2 has times"),
         ("a.srt", SRT + "\n3\nLost words\n", "cue 3 on line 10 has no timing line"),
         ("a.srt", SRT + "\n3\n00:01:05,0", "cue 3 on line 10 has no timing line"),
+        ("a.srt", SRT.replace("\n2\n", "\nLost\n\n3\n"), "the cue on line 6 has no timing line"),
+        ("a.srt", UNNUMBERED, "the cue on line 4 has no timing line"),
+        ("a.srt", UNNUMBERED.replace("\n", "\r\r\n"), "the cue on line 7 has no timing line"),
         ("a.srt", SRT + "x" * 3000, "cue 2 on line 7: is over 2,000 characters"),
         ("a.srt", SRT + "3\nLost words\n", "cue 3 on line 9 has no timing line"),
         ("a.srt", SRT.replace("\n\n2", "\n2\nLost\n3"), "cue 2 on line 5 has no timing line"),
@@ -346,4 +363,5 @@ def test_stops_that_were_typed_first_go_to_the_end(notes):
     cue = parse_cues(typed.encode(), "a.srt", reporter=notes)[0]
     assert cue.lines == ["- אתה שם?", "- כן.", "Yes."] and len(notes) == 1
     assert cue.emphasis == [Emphasis("i", "שם", 4)]
+    assert only(".(אתה (שם\n?אתה) שם)").lines == ["אתה (שם).", "(אתה) שם?"]
     assert only("...וכן\nאתה שם").lines == ["...וכן", "אתה שם"]

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fontsearch.captions import Look, Markup, parse_cues, read_cues, style_cues, write_cues
+from fontsearch.captions import Markup, parse_cues, read_cues, style_cues, write_cues
 from fontsearch.errors import FontsearchError
 
 FILE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -73,13 +73,52 @@ def test_timed_spans_are_words():
 
 
 def test_it_reads_what_it_wrote(index, tmp_path):
-    cues = style_cues(parsed(CUES), index=index, look=Look(box=True))
+    cues = style_cues(parsed(CUES), index=index)
     write_cues(cues, out := tmp_path / "a.ttml", index=index)
     back = read_cues(out)
     assert held(back) == held(cues) and back[1].markup == cues[1].markup
     assert back[0].markup == [Markup("colour", "#ffff00", "chips", 5)]
     span = ElementTree.parse(out).find(".//{*}span")
     assert span.get("{http://www.w3.org/ns/ttml#styling}fontFamily").startswith('"Plain"')
+
+
+@pytest.mark.parametrize(
+    ("region", "top"),
+    [
+        ('tts:extent="80% 20%" tts:position="center top 5%"', True),
+        ('tts:extent="80% 20%" tts:position="top"', True),
+        ('tts:extent="80% 20%" tts:position="50% 100%"', False),
+        ('tts:extent="80% 20%" tts:position="bottom 5rh center"', False),
+        ('tts:displayAlign="before"', True),
+        ("", False),
+    ],
+)
+def test_regions_with_no_origin(region, top):
+    text = FILE.replace("<layout>", f'<layout><region xml:id="r" {region}/>')
+    text = text.replace("BODY", '<p begin="1s" end="2s" region="r">Hi</p>')
+    [cue] = parse_cues(text.encode(), "a.ttml")
+    assert (cue.top, cue.place) == (top, None)
+
+
+def test_japanese_styling_and_metadata_are_kept_or_counted(index, tmp_path, notes):
+    text = FILE.replace('xml:lang="en"', 'xml:lang="ja-JP"')
+    text = text.replace("<metadata>", "<metadata><ttm:title>A &amp; B</ttm:title>")
+    text = text.replace('xml:id="high"', 'xml:id="high" tts:writingMode="tbrl"')
+    body = '<p begin="1s" end="2s" region="high" tts:shear="16%">あ<span tts:textEmphasis="dot">い'
+    cues = parse_cues(text.replace("BODY", f"{body}</span></p>").encode(), "a.ttml")
+    assert cues[0].spans() == [[("あい", "i")]]
+    for name in ("b.ttml", "b.vtt", "b.ass"):
+        write_cues(style_cues(cues, index=index), tmp_path / name, index=index, reporter=notes)
+    root = ElementTree.parse(tmp_path / "b.ttml").getroot()
+    assert "ja-JP" in root.attrib.values() and root.findtext(".//{*}title") == "A & B"
+    assert "tbrl" in root.find(".//{*}region").attrib.values()
+    assert read_cues(tmp_path / "b.ttml")[0].markup == [
+        Markup("styling", "textEmphasis:dot", "い", 1)
+    ]
+    assert " vertical:rl line:0" in (tmp_path / "b.vtt").read_text("utf-8")
+    in_webvtt, in_ass = notes
+    assert "emphasis marks" in in_webvtt and "1 line of metadata" in in_webvtt
+    assert "vertical" in in_ass and "vertical" not in in_webvtt
 
 
 @pytest.mark.parametrize(

@@ -80,12 +80,8 @@ def ass_bytes(track: Track, fonts: Fonts, *, embed: bool) -> bytes:
     script, events = (_in_source if kept else _in_new_script)(track, fonts)
     credits = [f"; {each.family} is a subset of {credit(face)}" for face, each in fonts.items()]
     script.info = [_MADE_BY, *credits, *(line for line in script.info if line != _MADE_BY)]
-    if embed and fonts:
-        headings = [line.strip().lower() for line in script.others]
-        if "[fonts]" not in headings:
-            script.others.append("[Fonts]")
-        at = [*headings, "[fonts]"].index("[fonts]") + 1
-        script.others[at:at] = _attachments(fonts)
+    if embed:
+        script.fonts[:0] = _attachments(fonts)
     lines = [*script.lines(), "", "[Events]", f"Format: {EVENT_FIELDS}", *events, ""]
     return "\n".join(lines).encode()
 
@@ -176,6 +172,7 @@ def _in_source(track: Track, fonts: Fonts) -> tuple[Script, list[str]]:
                 tags = rf"\an8{tags}"
             name = name if style is script.style(name) else style["name"]
             text = event_text(cue, tags, style, script, fonts, look)
+            text = fields.get("above", "") + text + fields.get("below", "")
             line = number(fields.get("line", "")) or line
             events.append((line, _event(cue.cue, fields | {"style": name, "text": text})))
     return script, [event for _, event in sorted(events, key=lambda pair: pair[0])]
@@ -187,7 +184,7 @@ def _names(track: Track) -> set[str]:
 
 def _adjusted(script: Script, name: str, main: str, look: Look) -> Fields:
     """A style of dialogue, or a copy if the look asks for changes, since signs may share it."""
-    style, unit = script.style(name), script.resolution()[1] / look.dimensions[1]
+    style, unit = script.style(name), script.resolution[1] / look.dimensions[1]
     usual = script.style(main)
     zoom = look.pixels * unit * line_of(usual) / (number(usual["fontsize"]) or 1)
     changes = _box(look, look.pixels * unit)

@@ -12,20 +12,20 @@ from fontsearch.captions.cue import (
     Cue,
     Header,
     Kind,
-    Place,
     checked,
     clean_lines,
     cue_from_pieces,
 )
+from fontsearch.captions.formats.ass_placing import alignment_of, put
 from fontsearch.captions.formats.ass_script import (
     EVENT_FIELDS,
     OVERRIDES,
+    RESTATED,
     SUBSET,
     SWITCHES,
     Fields,
     Script,
     field_names,
-    keypad,
     line_of,
     number,
     packed_colour,
@@ -43,10 +43,10 @@ _UNSPOKEN = ("comment", "picture", "sound", "movie", "command")
 _TIME = re.compile(r"(\d{1,4}):(\d\d?):(\d\d?)(?:[.:](\d{1,3}))?")
 _ESCAPE = re.compile(r"\\([Nnh{}])")
 _ESCAPED = {"N": "\n", "n": "\n", "h": "\u00a0"}
+# Subtitlers move a line clear of something in the picture with empty lines.
+_PADDING = {"above": re.compile(r"^(?:\\N)+"), "below": re.compile(r"(?<!\\N)(?:\\N)+$")}
 _KARAOKE = {"k", "K", "kf", "ko", "kt"}
 _TYPESETTING = {"move", "org", "clip", "iclip", "fr", "frx", "fry", "frz", "fax", "fay"}
-# The writer makes these again from the cue's font, emphasis and colours.
-_REWRITTEN = {"fn", "fe", "c", "1c", *SWITCHES}
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SONG = re.compile(r"op|ed|opening|ending|songs?|lyrics?|kara(oke)?|romaji|kanji|insert|fx|kfx")
 _SIGN = re.compile(r"signs?|titles?|typeset(ting)?|ts|notes?|screen|onscreen|credits?|logo|banner")
@@ -153,8 +153,10 @@ def _event(fields: Fields, place: str, script: Script) -> _Event:
     cue.kind = _kind(cue, fields, text, style["fontname"])
     if cue.kind == "song" and fields.get("effect", "").strip() == "fx":
         cue.lines = []  # A karaoke template makes an event for each syllable or spark.
-    _place(cue, text.tags, style, script)
+    put(cue, text.tags, style, script)
     kept = {key: value for key, value in fields.items() if key not in ("text", "name", "event")}
+    plain = OVERRIDES.sub("", fields["text"]).strip()
+    kept |= {side: found[0] for side, each in _PADDING.items() if (found := each.search(plain))}
     cue.source = [{k: v for k, v in (kept | {"tags": text.lead}).items() if v.strip("0 ")}]
     return _Event(cue, fields, text.tags, place)
 
@@ -209,7 +211,7 @@ class _Text:
             elif name:
                 name = "c" if name == "1c" else name
                 self._state[name] = value or _state(self._style).get(name, "")
-            kept += "" if name in _REWRITTEN else whole
+            kept += "" if name in RESTATED else whole
         return kept
 
     def _is_hidden(self) -> bool:
@@ -258,28 +260,8 @@ def _kind(cue: Cue, fields: Fields, text: _Text, font: str) -> Kind:
     return "sign" if typeset or named else "dialogue"
 
 
-def _alignment(tags: dict[str, str], style: Fields) -> int:
-    given = int(number(tags.get("an", ""))) or keypad(tags.get("a", ""))
-    return min(max(given or int(number(style["alignment"])) or 2, 1), 9)
-
-
 def _is_central(tags: dict[str, str], style: Fields) -> bool:
-    return _alignment(tags, style) in (4, 5, 6)
-
-
-def _place(cue: Cue, tags: dict[str, str], style: Fields, script: Script) -> None:
-    row, column = divmod(_alignment(tags, style) - 1, 3)
-    point = [number(each) for each in tags.get("pos", tags.get("move", "")).strip("()").split(",")]
-    cue.top = row == 2 and len(point) < 2
-    if len(point) < 2 and row != 1 and column == 1:
-        return
-    width, height = script.resolution()
-    tall = len(cue.lines) * number(style["fontsize"]) / height
-    x, y = (0.04, 0.5, 0.96)[column], (1 - tall) / 2 if row == 1 else None
-    if len(point) >= 2:
-        x, y = point[0] / width, point[1] / height - tall * (2 - row) / 2
-        cue.top = y < 0.35
-    cue.place = Place.of(x, y, column)
+    return alignment_of(tags, style) in (4, 5, 6)
 
 
 def _drop_subsets(script: Script, passed: list[Fields]) -> None:
@@ -291,16 +273,16 @@ def _drop_subsets(script: Script, passed: list[Fields]) -> None:
 
     script.info = [line for line in script.info if not is_stale(line)]
     kept, stale = [], False
-    for line in script.others:
-        if line.startswith("fontname:") or section_of(line, "[fonts]"):
+    for line in script.fonts:
+        if line.startswith("fontname:"):
             stale = is_stale(line)
         kept += [] if stale else [line]
-    script.others = kept
+    script.fonts = kept
 
 
 def _look(script: Script, main: Fields, dialogue: list[Cue]) -> dict[str, Any]:
     """The frame and the size that the dialogue has, and its colour if all of it has one."""
-    width, height = script.resolution()
+    width, height = script.resolution
     # Many scripts keep the 4:3 default whatever their video's shape.
     zoom = min(USUAL_FRAME) / min(width, height)
     frame = [min(round(side * zoom), LARGEST_SIDE) for side in (width, height)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import isfinite
 
 from fontsearch.captions.look import LINE, Colour
@@ -18,6 +18,8 @@ OVERRIDES = re.compile(r"(?<!\\)\{([^{}]*)\}")
 SUBSET = re.compile(r"Caption[0-9A-F]{8}")
 """The name of a font that an earlier run embedded."""
 SWITCHES = {"i": "italic", "b": "bold", "u": "underline", "s": "strikeout"}
+RESTATED = {"fn", "fe", "c", "1c", *SWITCHES}
+"""The tags that writers make again from a cue's font, emphasis and colours."""
 
 _TAG = re.compile(
     r"\\\s*(fn|r|[1-4][ac]|[a-zA-Z]+)(\((?:[^()]|\([^()]*\))*\)?|[^\\]*)|[^\\]+|\\", re.ASCII
@@ -42,8 +44,9 @@ class Script:
     def __init__(self, lines: Iterable[str]) -> None:
         self.info: list[str] = []
         self.styles: dict[str, Fields] = {}
+        self.fonts: list[str] = []
         self.others: list[str] = []
-        """Attached fonts and pictures, and editors' own sections."""
+        """Attached pictures, and editors' own sections."""
         names, section = field_names(STYLE_FIELDS), "[script info]"
         for line in lines:
             key, _, rest = line.strip().partition(":")
@@ -57,6 +60,8 @@ class Script:
                 self._add(dict(zip(names, map(str.strip, rest.split(",")), strict=False)))
             elif section == "[script info]":
                 self.info += [] if heading else [line]
+            elif section == "[fonts]":
+                self.fonts += [] if heading else [line]
             elif "styles" not in section:
                 self.others.append(line)
 
@@ -75,6 +80,7 @@ class Script:
         pairs = (line.partition(":") for line in self.info)
         return next((number(value) for key, _, value in pairs if key.strip() == name), 0)
 
+    @cached_property
     def resolution(self) -> tuple[float, float]:
         """The size that places are measured in. A missing side is taken as players take it."""
         width, height = (max(self.setting(name), 0) for name in ("PlayResX", "PlayResY"))
@@ -87,7 +93,8 @@ class Script:
         yield from ("ScriptType: v4.00+", "", "[V4+ Styles]", f"Format: {STYLE_FIELDS}")
         yield from (f"Style: {','.join(style.values())}" for style in self.styles.values())
         section = ""
-        for line in self.others:
+        # libass would take any section after the fonts, but for the events, for more of a font.
+        for line in (*self.others, *(["[Fonts]", *self.fonts] if self.fonts else [])):
             if heading := section_of(line, section):
                 section = heading
             if heading or line.startswith(("fontname:", "filename:")):

@@ -36,7 +36,13 @@ class Format:
     carries_fonts = False  # It hands font files on, which their licences must allow.
     needs_ffmpeg = False
     native = "ass"  # The format whose styles, signs and comments it takes over as they are.
-    lacks: tuple[str, ...] = ("class", "lang", "ruby")  # Of the names in `losses`.
+    lacks: tuple[str, ...] = (
+        "class",
+        "lang",
+        "ruby",
+        "styling",
+        "vertical",
+    )  # Of the names in `losses`.
 
     @property
     def is_pictures(self) -> bool:

@@ -180,8 +180,12 @@ class Splitter:
                 if warn:
                     self._note(block, "is in no cue, so it is left out, as players do")
                 continue
-            if kept and kept[0] == at + 1 and (number is None or due is not None):
-                self._note(block, "has no times of its own, so it joins the cue above")
+            # In a double-spaced file, only a wider gap parts two cues.
+            if kept and block[0] - kept[-1] > kept[0] - at:
+                if number is None or (due is not None and next_number is not None):
+                    self._refuse(block[0], None, "has no timing line")
+                if due is not None:
+                    self._note(block, "has no times of its own, so it joins the cue above")
             kept += block
         return kept
 

@@ -1,6 +1,7 @@
 """Which way a line runs."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from unicodedata import bidirectional
 
@@ -12,6 +13,7 @@ _STOPS = ".,!?:;،…"
 # Dots alone may start a line that carries on a sentence.
 _STOP_FIRST = re.compile(r"[\"']?(?:[,!?:;،]|\.(?!\.))")
 _TURNED = re.compile(rf"((?:[\"']?[{_STOPS}]+[\"']?)?) *(.*?)((?: ?-)?)")
+_MIRRORED = {"(": ")", "[": "]", ")": "(", "]": "["}
 _STRONG = {"L": False, "R": True, "AL": True}
 
 
@@ -39,6 +41,12 @@ def direction_mark(line: str) -> str:
     return "\u200f" if wanted else "\u200e"
 
 
+def vertical_settings(cue: Cue) -> str:
+    """The settings, as WebVTT writes them, of a cue that runs down the frame. Otherwise ""."""
+    settings = cue.source[0].get("settings", "") if cue.source else ""
+    return " ".join(settings.split()) if "vertical:" in settings else ""
+
+
 def restore_order(cues: Sequence[Cue]) -> bool:
     """Mend a file made for players that set every line from the left, and say if it was one.
 
@@ -62,4 +70,10 @@ def _turned(pieces: list[tuple[str, Marks]]) -> list[tuple[str, Marks]]:
         return pieces
     chars = [(char, marks) for text, marks in pieces for char in text]
     stops, words, dash = (chars[slice(*found.span(part))] for part in (1, 2, 3))
+    # A bracket with no partner is the mirror image of one that belongs at the other end.
+    counts = Counter(found[2])
+    if words and (first := words[0])[0] in "([" and counts[first[0]] > counts[_MIRRORED[first[0]]]:
+        words = [*words[1:], (_MIRRORED[first[0]], first[1])]
+    elif words and (last := words[-1])[0] in ")]" and counts[last[0]] > counts[_MIRRORED[last[0]]]:
+        words = [(_MIRRORED[last[0]], last[1]), *words[:-1]]
     return [*reversed(dash), *words, *reversed(stops)]

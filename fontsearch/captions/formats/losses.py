@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from fontsearch.captions.cue import Cue, header_of, unfolded
 from fontsearch.captions.formats.base import Format
+from fontsearch.captions.formats.direction import vertical_settings
+from fontsearch.captions.formats.ttml_reader import METADATA
 from fontsearch.captions.formats.webvtt_reader import NAMED_COLOURS
 from fontsearch.captions.look import Look
 
@@ -17,6 +19,8 @@ _PHRASES = {
     "speaker": "the speaker's name in {} cue{}",
     "place": "the placement of {} cue{}",
     "tags": "the other styling of {} cue{}",
+    "styling": "the backgrounds, emphasis marks or other TTML styling in {} cue{}",
+    "vertical": "the vertical setting of {} cue{}",
     "class": "the classes in {} cue{}",
     "lang": "the language tags in {} cue{}",
     "ruby": "the ruby readings in {} cue{}",
@@ -25,8 +29,14 @@ _PHRASES = {
     "style": "{} style definition{}",
     "region": "{} region{}",
     "font": "{} attached font{}",
+    "metadata": "{} line{} of metadata",
 }
-_IN_HEADER = {"style": ("Style:", "STYLE"), "region": ("REGION", "Region:"), "font": ("fontname:",)}
+_IN_HEADER = {
+    "style": ("Style:", "STYLE"),
+    "region": ("REGION", "Region:"),
+    "font": ("fontname:",),
+    "metadata": tuple(f"{name}:" for name in METADATA),
+}
 # These are written in the source's own syntax, so no other format has them.
 _NATIVE = {"sign", "song", "drawing", "comment", "hidden", "tags", *_IN_HEADER}
 
@@ -58,6 +68,7 @@ def _features(cue: Cue, look: Look, labelled: set[str]) -> Iterator[str]:
             "speaker": cue.speaker and cue.speaker not in labelled,
             "place": cue.place,
             "tags": any(layer.get("tags") or _is_unusual(layer) for layer in cue.source),
+            "vertical": vertical_settings(cue),
             "highlight": look.highlight,
             "box": look.box,
         }
@@ -65,5 +76,5 @@ def _features(cue: Cue, look: Look, labelled: set[str]) -> Iterator[str]:
 
 
 def _is_unusual(layer: dict[str, str]) -> bool:
-    """Whether a WebVTT cue runs down the frame or lies in a region, which `Place` cannot say."""
-    return any(name in layer.get("settings", "") for name in ("vertical:", "region:"))
+    """Whether it lies in a WebVTT region or an SRT file's box, which `Place` cannot say."""
+    return any(name in layer.get("settings", "").lower() for name in ("region:", "x1:"))

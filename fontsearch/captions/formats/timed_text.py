@@ -18,14 +18,18 @@ from fontsearch.captions.markup import STYLES, Marks
 # SRT has no escapes, so only tags that players know count as tags: "<3" and "a < b" are text.
 _SRT_TAG = re.compile(
     r"</?(?:i|b|u|s|em|strong|br|ruby|rt|c)(?:\.[\w.-]+| ?/)?>"
-    r"|</?(?:font|span|v)(?: [^<>\n]*)?>|\{\\[a-z0-9][^{}\n]*\}|\{/?[ibu]\}",
-    re.IGNORECASE,
+    r"|</?(?:font|span|v)(?: [^<>\n]*)?>|\{\\[a-z0-9][^{}\n]*\}|\{(?:/|y:)?[ibu]\}"
+    # Machine translation puts spaces into tags, and converters leave ASS's hard spaces as padding.
+    r"|<(?: ?/ ?[ibu] ?| i|i )>|(?-i:(?:\\h){2,}|^\\h|\\h$)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _WEBVTT_TAG = re.compile(r"</?(?:[a-z]+|\d+:[\d:.]+|(?<=/))(?:[\s./][^<>]*)?>", re.IGNORECASE)
-_PARTS = re.compile(r".(/?)(\d[\d:.]*|[a-zA-Z]*)((?:\.[^\s.]*)*)(.*).", re.DOTALL)
+_PARTS = re.compile(r". ?(/?) ?(?:[yY]:)?(\d[\d:.]*|[a-zA-Z]*)((?:\.[^\s.]*)*)(.*).", re.DOTALL)
 _SRT_ENTITY = re.compile(r"&(#\d{1,7};|#x[0-9a-fA-F]{1,6};|[a-zA-Z0-9]+;)")
 _COLOUR = re.compile(r"""(?<![\w-])color\s*[=:]\s*["']?\s*(rgba?\([\d\s,.]*\)|#?\w+)""", re.I)
 _SAME_AS = {"em": "i", "strong": "b", "s": "strike"}
+_SWITCHES = (*STYLES, "strike")
+_SPACES = {"br": "\n", "\\h": " "}
 _DEEPEST = 32
 
 
@@ -54,8 +58,8 @@ def marked_text(body: str, *, webvtt: bool) -> list[tuple[str, Marks]]:
         for name, marks_or_end in _switches(tag[0]):
             if name[:1].isdigit():
                 time = {"time": name}
-            elif name == "br":
-                pieces.append(("\n", {}))
+            elif name in _SPACES:
+                pieces.append((_SPACES[name], {}))
             elif marks_or_end is not None:
                 # A new voice ends the last one, whose end tag may be left out.
                 inside = [each for each in inside[-_DEEPEST:] if not name == each.name == "v"]
@@ -82,9 +86,11 @@ def _closed(inside: list[_Element], name: str) -> list[_Element]:
 
 def _switches(tag: str) -> Iterator[tuple[str, dict[str, str] | None]]:
     """The elements that a tag starts, with their marks, and those that it ends, with None."""
-    if tag.startswith("{\\"):
+    if tag.startswith("\\h"):
+        yield "\\h", None
+    elif tag.startswith("{\\"):
         for name, value, _ in tags_of(tag[1:-1]):
-            if name in STYLES:
+            if (name := _SAME_AS.get(name, name)) in _SWITCHES:
                 yield name, {name: ""} if value == "1" else None
             elif name in ("c", "1c"):
                 colour = code(rgb_of(packed_colour(value, in_tag=True)))
@@ -92,7 +98,7 @@ def _switches(tag: str) -> Iterator[tuple[str, dict[str, str] | None]]:
     elif parts := _PARTS.fullmatch(tag):
         ends, name, classes, note = parts.groups()
         name = _SAME_AS.get(name.lower(), name.lower())
-        marks = {name: ""} if name in (*STYLES, "strike") else {}
+        marks = {name: ""} if name in _SWITCHES else {}
         if classes := ".".join(filter(None, classes.split("."))):
             marks["class"] = classes
         if name in ("v", "lang") and (note := " ".join(html.unescape(note).split())):

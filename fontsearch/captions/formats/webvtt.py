@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from fontsearch.captions.cue import Cue, clock, header_of
 from fontsearch.captions.formats.base import Files, Format, Track, credit, plain_name, style_names
-from fontsearch.captions.formats.direction import direction_mark
+from fontsearch.captions.formats.direction import direction_mark, vertical_settings
 from fontsearch.captions.formats.pieces import Piece, colour_of, pieces_of
 from fontsearch.captions.formats.stacking import Spot, stacked, together
 from fontsearch.captions.formats.timed_text import tagged
@@ -38,7 +38,7 @@ _DIRECTIONS = [(1, 0), (0.7, 0.7), (0, 1), (-0.7, 0.7), (-1, 0), (-0.7, -0.7), (
 class WebVtt(Format):
     name, suffix, input_suffixes = "WebVTT", ".vtt", (".vtt", ".webvtt")
     carries_fonts = True
-    native, lacks = "vtt", ()
+    native, lacks = "vtt", ("styling",)
 
     def recognises(self, text: str, suffix: str) -> bool:
         return text.startswith("WEBVTT") or suffix == self.suffix
@@ -130,6 +130,7 @@ class _Writer:
         """The settings that the cue came with, and those that put it where it belongs here."""
         look, source = self._look, cue.cue.source
         kept = source[0].get("settings", "") if self._own and source else ""
+        kept = kept or vertical_settings(cue.cue)
         (width, height), place = look.dimensions, cue.cue.place
         usual = look.position_of(cue.cue) == "bottom" and look.margin is None and width >= height
         # With no line, the player moves the cue clear of its controls. A line is given by the top

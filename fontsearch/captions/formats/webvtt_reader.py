@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from fontsearch.captions.cue import (
-    Cue,
-    Header,
-    checked,
-    cue_from_pieces,
-    timed_words,
-)
-from fontsearch.captions.formats.ass_script import SUBSET, number
+from fontsearch.captions.cue import Cue, Header, checked, cue_from_pieces, timed_words
+from fontsearch.captions.formats.ass_script import SUBSET, Fields, number
 from fontsearch.captions.formats.cue_blocks import Block, Splitter, seconds
 from fontsearch.captions.formats.rolling import unrolled
 from fontsearch.captions.formats.speakers import name_speakers
@@ -26,6 +20,8 @@ NAMED_COLOURS = ("white", "lime", "cyan", "red", "yellow", "magenta", "blue", "b
 _OWN_CLASS = re.compile(r"font-[\w-]+|size-\d+|colour-[0-9a-f]{6}|strike|spoken")
 _SELECTOR = re.compile(r"""::cue(?:\(\s*(?:\w*\.([\w-]+)|v\[voice=["']?([^"'\]]+)["']?\])\s*\))?""")
 _STAMP = re.compile(r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:\.(\d{1,6}))?")
+_REGION = re.compile(r"^(?:REGION\b.*(?:\n.+)*|Region:.*)", re.MULTILINE)
+_REGION_SETTING = re.compile(r"(?<!\S)([a-z]+)[:=](\S+)")
 _COLUMNS = {"left": 0, "start": 0, "line-left": 0, "right": 2, "end": 2, "line-right": 2}
 _LINE = 0.0533  # A line of text, as a share of the height.
 
@@ -64,13 +60,14 @@ def read_webvtt(text: str, name: str, reporter: Reporter) -> list[Cue] | None:
             opening.append(f"STYLE\n{aside}")
     own = [each for each in opening if OWN_STYLE in each or SUBSET.search(each)]
     colours = Colours(css_of("\n\n".join(opening).split("\n")))
+    regions = _regions("\n\n".join(opening))
     cues: list[Cue] = []
     notes = [(line, text) for line, text in reversed(splitter.asides) if line > first]
     for number_, block in enumerate(blocks, 1):
         while notes and (notes[-1][0] < block.line):
             cues += _note(notes.pop()[1], block.start)
         place = f"{name}: cue {number_} on line {block.line}"
-        cues += (checked(cue, place) for cue in _cues(block, colours, bool(own)))
+        cues += (checked(cue, place) for cue in _cues(block, colours, regions, bool(own)))
     cues += (cue for _, text in reversed(notes) for cue in _note(text, blocks[-1].end))
     cues = unrolled([cue for cue in cues if cue.lines]) or cues
     name_speakers([cue for cue in cues if cue.lines])
@@ -87,7 +84,13 @@ def _note(text: str, time: float) -> list[Cue]:
     return [note] if text.startswith("NOTE") else []
 
 
-def _cues(block: Block, colours: Colours, own: bool) -> Iterator[Cue]:
+def _regions(opening: str) -> dict[str, Fields]:
+    """Each region's settings by its id, from REGION blocks or an older draft's `Region:` lines."""
+    found = (dict(_REGION_SETTING.findall(each)) for each in _REGION.findall(opening))
+    return {settings["id"]: settings for settings in found if "id" in settings}
+
+
+def _cues(block: Block, colours: Colours, regions: dict[str, Fields], own: bool) -> Iterator[Cue]:
     """A cue for each voice, so that each has its speaker and can have its own font."""
     voice, pieces = None, []
     for text, marks in marked_text(block.text, webvtt=True):
@@ -99,7 +102,13 @@ def _cues(block: Block, colours: Colours, own: bool) -> Iterator[Cue]:
         cue.speaker = voice
         if any("time" in marks for _, marks in spoken):
             cue.words = timed_words([(text, _time(marks)) for text, marks in spoken], cue)
-        _place(cue, dict(each.partition(":")[::2] for each in block.settings.split()))
+        settings = dict(each.partition(":")[::2] for each in block.settings.split())
+        if "vertical" in settings:
+            cue.top = True  # Where it must be set across, that keeps it clear of the others.
+        elif (region := regions.get(settings.get("region", ""))) and "line" not in settings:
+            _put_in(cue, region, _COLUMNS.get(settings.get("align", ""), 1))
+        else:
+            _place(cue, settings)
         fields = {"id": block.label, "settings": " ".join(block.settings.split())}
         fields["timed"] = "yes" if cue.words and not own else ""
         cue.source = [kept] if (kept := {key: each for key, each in fields.items() if each}) else []
@@ -124,17 +133,31 @@ def _time(marks: Marks) -> float:
     return seconds(*found.groups()) if found else 0
 
 
+def _put_in(cue: Cue, region: Fields, column: int) -> None:
+    """A region fills from its bottom."""
+    (own_x, own_y), (x, y) = (
+        map(_share, region.get(name, "0%,100%").partition(",")[::2])
+        for name in ("regionanchor", "viewportanchor")
+    )
+    width, height = _share(region.get("width", "100%")), number(region.get("lines", "3")) * _LINE
+    bottom = y + height * (1 - own_y)
+    cue.put(x + width * (column / 2 - own_x), bottom - len(cue.lines) * _LINE, column)
+
+
+def _share(percentage: str) -> float:
+    return number(percentage.removesuffix("%")) / 100
+
+
 def _place(cue: Cue, settings: dict[str, str]) -> None:
     line, _, edge = settings.get("line", "auto").partition(",")
     y, tall = None, len(cue.lines) * _LINE
     if line.endswith("%"):
-        y = number(line[:-1]) / 100 - tall * {"center": 0.5, "end": 1}.get(edge, 0)
+        y = _share(line) - tall * {"center": 0.5, "end": 1}.get(edge, 0)
     elif line.lstrip("-").isdecimal() and line != "-1":
         y = number(line) * _LINE + (line[0] == "-") * (1 + _LINE - tall)
     position, _, side = settings.get("position", "").partition(",")
     column = _COLUMNS.get(settings.get("align", ""), 1)
-    x = number(position[:-1]) / 100 if position.endswith("%") else column / 2
+    x = _share(position) if position.endswith("%") else column / 2
     if side:  # The position is then of that side of the box, in which the text is aligned.
-        size = number(settings.get("size", "100%")[:-1]) / 100
-        x += size * (column - _COLUMNS.get(side, 1)) / 2 if "size" in settings else 0
+        x += _share(settings.get("size", "")) * (column - _COLUMNS.get(side, 1)) / 2
     cue.put(x, y, column)
