@@ -1,5 +1,6 @@
 """Ask the system's ffmpeg about a recording, and run it."""
 
+import math
 import re
 import shutil
 import subprocess
@@ -20,6 +21,9 @@ INSTALL_FFMPEG = (
     "$(brew --prefix ffmpeg-full)/bin first on PATH)"
 )
 _LATE_START = 0.25
+USUAL_RATE = Fraction(30)
+# Captions cannot keep time on fewer frames a second. A rate above the last is only a clock's tick.
+_SLOWEST_RATE, _SCREEN_RATE, _FASTEST_RATE = 10, 60, 240
 # libavformat 60.16, of ffmpeg 6.1.
 _FIRST_TO_ROTATE_MKV = 60 << 16 | 16 << 8
 
@@ -38,6 +42,7 @@ class Stream(msgspec.Struct):
     sample_aspect_ratio: str = "1:1"
     avg_frame_rate: str = "0/0"
     r_frame_rate: str = "0/0"
+    pix_fmt: str = ""
     color_transfer: str = ""
     channels: int = 0
     disposition: dict[str, int] = {}
@@ -75,6 +80,7 @@ class _Report(msgspec.Struct):
     packets: list[_Packet] = []
     library_versions: list[_Library] = []
     format: _Container = msgspec.field(default_factory=_Container)
+    log: bytes = b""
 
 
 class Media(NamedTuple):
@@ -82,6 +88,8 @@ class Media(NamedTuple):
     duration: float
     streams: list[Stream]
     timecode: str | None = None
+    tags: Sequence[str] = ()
+    """The names of its metadata."""
 
     def of_type(self, kind: str) -> list[Stream]:
         # An album cover is stored as a video stream.
@@ -102,17 +110,21 @@ class Media(NamedTuple):
 
     @property
     def frame_rate(self) -> Fraction | None:
+        """A steady rate for the picture, which a phone or a screen recorder does not keep."""
         for video in self.of_type("video"):
             mean, nominal = _rate(video.avg_frame_rate), _rate(video.r_frame_rate)
-            # A phone's mean is a little off its nominal rate. Interlaced video may count fields.
-            rate = nominal if not mean or abs(nominal - mean) < mean / 20 else mean
-            if rate:
-                return rate
+            if math.isclose(nominal, 2 * mean, rel_tol=0.001):
+                nominal /= 2  # Interlaced video may count fields.
+            # Uneven frames make ffprobe name a multiple of their rate.
+            if _SLOWEST_RATE <= nominal <= max(_SCREEN_RATE, 1.05 * mean):
+                return nominal
+            return USUAL_RATE * max(1, math.ceil(0.95 * mean / USUAL_RATE))
         return None
 
 
 def _rate(text: str) -> Fraction:
-    return Fraction(0 if text.endswith("/0") else text)
+    rate = Fraction(0 if text.endswith("/0") else text)
+    return rate if rate <= _FASTEST_RATE else Fraction(0)
 
 
 def has_ffmpeg() -> bool:
@@ -141,28 +153,59 @@ def source(path: Path) -> list[str]:
 
 def probe(path: Path, remedy: str = "give a recording") -> Media:
     report = _report("-show_streams", "-show_format", *source(path))
-    media = Media(path, _duration(path, report.format), report.streams, _timecode(report))
+    media = Media(path, 0, report.streams, _timecode(report), list(report.format.tags))
     if media.of_type("audio") or media.of_type("video"):
-        return media
+        return media._replace(duration=_duration(path, report))
     raise FontsearchError(f"{path}: is not audio or video that ffmpeg reads; {remedy}")
 
 
 def _report(*arguments: str) -> _Report:
     """What ffprobe says, which is nothing if it fails."""
-    command = ["ffprobe", "-v", "error", "-of", "json", *arguments]
+    command = ["ffprobe", "-v", "warning", "-of", "json", *arguments]
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     text = "{}" if done.returncode else done.stdout.decode(errors="replace")
-    return msgspec.json.decode(text, type=_Report, strict=False)
+    report = msgspec.json.decode(text, type=_Report, strict=False)
+    report.log = done.stderr
+    return report
 
 
-def _duration(path: Path, container: _Container) -> float:
-    """Of files that start late, some state their length and others the time at which they end."""
-    start, stated = container.start_time, container.duration
-    if not _LATE_START < start < stated:
-        return stated
-    last = ["-read_intervals", f"{start + stated}%", "-show_entries", "packet", *source(path)]
-    end = max((each.pts_time + each.duration_time for each in _report(*last).packets), default=0)
-    return min(stated, end - start) if end > start else stated
+def _duration(path: Path, report: _Report) -> float:
+    start, stated = report.format.start_time, report.format.duration
+    # A browser's recording states no length, and a guess from the bit rate may be far out.
+    if not stated or b"Estimating duration from bitrate" in report.log:
+        return _measured(path) or stated
+    # Of files that start late, some state their length and others the time at which they end.
+    if _LATE_START < start < stated:
+        return min(stated, _end(path, stated) or stated)
+    return stated
+
+
+def _measured(path: Path) -> float:
+    """The length, by reading every packet."""
+    command = ["ffmpeg", "-v", "quiet", "-progress", "pipe:1", *source(path), "-c", "copy", "-sn"]
+    done = subprocess.run(
+        [*command, "-f", "null", "-"], capture_output=True, stdin=subprocess.DEVNULL
+    )
+    return max(map(int, re.findall(rb"out_time_us=(\d+)", done.stdout)), default=0) / 1e6
+
+
+def _end(path: Path, near: float, *selection: str) -> float:
+    """When the last packet ends, counted from the file's start, or 0 if none is found."""
+    entries = "packet=pts_time,duration_time:format=start_time"
+    report = _report(
+        *selection, "-read_intervals", f"+{near}%", "-show_entries", entries, *source(path)
+    )
+    ends = (
+        each.pts_time + each.duration_time - report.format.start_time for each in report.packets
+    )
+    return max([0, *ends])
+
+
+def seconds_after_picture(media: Media) -> float:
+    """How long the sound goes on after the last frame, as it does over a screen that is still."""
+    video = media.of_type("video")[0]
+    end = _end(media.path, media.duration, "-select_streams", str(video.index))
+    return max(0, media.duration - end) if end else 0
 
 
 def _timecode(report: _Report) -> str | None:

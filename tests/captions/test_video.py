@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from fontsearch.captions.media import probe
+from fontsearch.captions.media import Media, Stream, probe
 from fontsearch.fontfiles.opening import unpacked
 from fontsearch.storage import bundled
 
@@ -130,6 +130,69 @@ def test_the_overlay_keeps_the_timecode(make, burn, described, name, rate, timec
     video = make(name, "null", "-timecode", timecode, rate=rate)
     picture = described(burn(video, "a.mov"))["streams"][0]
     assert (picture["tags"]["timecode"], picture["r_frame_rate"]) == (timecode, rate)
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [
+        ("still-in-the-middle.mp4", "lt(t,0.15)+gt(t,1.8)"),
+        ("still-at-the-end.mp4", "lt(t,0.15)"),
+        ("still-at-the-end.mkv", "lt(t,0.15)"),
+        ("one-frame.mkv", "eq(n,0)"),
+        ("slides.mp4", "not(mod(n,30))"),
+    ],
+)
+def test_captions_keep_time_over_a_still_screen(make, burn, frame, described, name, kept):
+    sound = ["-f", "lavfi", "-i", "sine=d=2", "-fps_mode", "vfr"]
+    burn(make(name, f"select='{kept}'", *sound, rate=30), "a.mp4")
+    captioned = [frame("a.mp4", seconds)[..., 1].max() > 200 for seconds in (0.1, 0.3, 0.9, 1.2)]
+    assert captioned == [False, True, True, False]
+    assert float(described("a.mp4")["streams"][0]["duration"]) == pytest.approx(2, abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("nominal", "mean", "steady"),
+    [
+        ("30000/1001", "2252/100", "30000/1001"),
+        ("60/1", "7/2", "60"),
+        ("50/1", "25/1", "25"),
+        ("120/1", "11990/100", "120"),
+        ("120/1", "3001/100", "30"),
+        ("600/1", "5712/100", "60"),
+        ("1000/1", "1000/1", "30"),
+        ("1/1", "1/1", "30"),
+        ("0/0", "0/0", "30"),
+    ],
+)
+def test_uneven_frames_get_a_steady_rate(nominal, mean, steady):
+    video = Stream(0, "video", r_frame_rate=nominal, avg_frame_rate=mean)
+    assert str(Media(Path("a"), 1, [video]).frame_rate) == steady
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.webm", ["-live", 1]), ("a.mp3", ["-q:a", 2, "-write_xing", 0]), ("a.aac", ["-q:a", 2])],
+)
+def test_a_length_that_is_not_stated_is_measured(ffmpeg, source, name, options):
+    loud_then_silent = "anoisesrc=d=3:seed=1,apad=whole_dur=12"
+    ffmpeg("-f", "lavfi", "-i", loud_then_silent, *options, name)
+    assert probe(Path(name)).duration == pytest.approx(12, abs=0.1)
+
+
+def test_a_screen_recorded_in_rgb_keeps_its_colours(make, burn, frame, described):
+    video = make("screen.mov", "drawbox=0:0:40:40:0x20c040:fill,format=rgb24", "-c:v", "qtrle")
+    assert described(burn(video, "a.mp4"))["streams"][0]["color_space"] == "bt709"
+    assert frame("a.mp4")[10, 10] == pytest.approx(frame(video)[10, 10], abs=5)
+
+
+@pytest.mark.parametrize("out", ["a.mp4", "a.mkv"])
+@pytest.mark.parametrize("tag", ["location", "com.apple.quicktime.location.ISO6709"])
+def test_where_a_video_was_filmed_is_left_out(make, burn, described, tag, out):
+    tags = ["-metadata", f"{tag}=+48.8577+002.2950/", "-metadata", "title=Holiday"]
+    video = make("phone.mov", "null", *tags, *["-movflags", "use_metadata_tags"] * ("." in tag))
+    assert "+48.85" in str(described(video))
+    kept = str(described(burn(video, out)))
+    assert "Holiday" in kept and "+48.85" not in kept
 
 
 @pytest.mark.parametrize("start", [1, 100])

@@ -1,20 +1,24 @@
 """Write video: MKV with a track, MP4 with the captions burned in, or MOV of the captions alone."""
 
 import os
+import re
 import tempfile
 from collections.abc import Callable
+from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
 from fontsearch.captions.formats.ass import ass_bytes, ass_fonts
 from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.media import (
+    USUAL_RATE,
     LackingError,
     Media,
     Stream,
     built_with,
     mkv_keeps_rotation,
     run_ffmpeg,
+    seconds_after_picture,
     source,
 )
 from fontsearch.captions.tonemap import HDR_TRANSFERS, colour_table
@@ -26,11 +30,11 @@ _SCRIPT = "captions.ass"
 # Not `subtitles=`, which shapes joined scripts wrongly.
 _DRAW = f"ass={_SCRIPT}:fontsdir=fonts"
 _TRIAL_SECONDS = 0.5
-_USUAL_RATE = "30"
+_UNNOTICED_SECONDS = 0.1
 _BACKDROP = "0x30343c"
 _COLOUR_TABLE = "colours.cube"
-_TONE_MAP = (
-    f"format=gbrp12,lut3d={_COLOUR_TABLE},sidedata=delete,"
+_TONE_MAP = f"format=gbrp12,lut3d={_COLOUR_TABLE},sidedata=delete"
+_RGB_TO_BT709 = (
     "setparams=color_primaries=bt709:color_trc=bt709,scale=out_color_matrix=bt709:out_range=tv,"
     "format=yuv420p,setparams=colorspace=bt709:range=tv"
 )
@@ -128,7 +132,7 @@ class Matroska(_Video):
             arguments += [f"-c:s:{number}", "srt"] if stream.codec_name == "mov_text" else []
         for number, name in enumerate(fonts, len(attached)):
             arguments += ["-attach", name, f"-metadata:s:t:{number}", f"mimetype=font/{name[-3:]}"]
-        return [*arguments, *(["-map_metadata", "1"] if media else []), "-f", "matroska"]
+        return [*arguments, *_metadata(media, 1), "-f", "matroska"]
 
 
 class Mp4(_Video):
@@ -154,16 +158,9 @@ class Mp4(_Video):
         width, height = (side + side % 2 for side in look.dimensions)
         arguments = source(media.path) if media else []
         if media and media.frame:
-            zoom = min(width / media.frame[0], height / media.frame[1])
-            across, down = (2 * round(side * zoom / 2) for side in media.frame)
-            # Frames that are not marked as interlaced pass through bwdif untouched.
-            picture = f"[0:{media.of_type('video')[0].index}]bwdif=send_frame:deint=interlaced,"
-            picture += f"scale={across}:{down}"
-            if _hdr_transfer(media):
-                picture += f":in_color_matrix=bt2020,{_TONE_MAP}"
-            picture += f",setsar=1,pad={width}:{height}:-1:-1"
+            picture = _picture(media, media.frame, width, height)
         else:
-            picture = _blank(_BACKDROP, (width, height), _USUAL_RATE, duration)
+            picture = _blank(_BACKDROP, (width, height), USUAL_RATE, duration)
         graph = f"{picture},format=yuv420p,{_DRAW}[picture]"
         arguments += ["-filter_complex", graph, "-map", "[picture]"]
         for number, sound in enumerate(media.of_type("audio") if media else []):
@@ -174,7 +171,7 @@ class Mp4(_Video):
                 arguments += ["aac", f"-filter:a:{number}", _BROWSER_LAYOUTS]
                 arguments += [f"-b:a:{number}", f"{96 * min(sound.channels or 2, 6)}k"]
         encoder = ["-c:v", "libx264", *_QUALITY]
-        return [*arguments, *encoder, "-movflags", "+faststart", "-f", "mp4"]
+        return [*arguments, *encoder, *_metadata(media, 0), "-movflags", "+faststart", "-f", "mp4"]
 
 
 class QuickTime(_Video):
@@ -185,12 +182,38 @@ class QuickTime(_Video):
 
     def options(self, track: Track, fonts: list[str], duration: float) -> list[str]:
         look, media = track.look, track.media
-        rate = str((media and media.frame_rate) or _USUAL_RATE)
+        rate = (media and media.frame_rate) or USUAL_RATE
         timecode = ["-timecode", media.timecode] if media and media.timecode else []
         # Soft edges take on the colour beneath them, though it is transparent.
         clear = _blank(f"0x{bytes(look.outline_rgb).hex()}@0", look.dimensions, rate, duration)
         picture = ["-f", "lavfi", "-i", f"{clear},format=argb", "-vf", f"{_DRAW}:alpha=1"]
         return [*picture, "-c:v", "qtrle", "-g", "300", *timecode, "-f", "mov"]
+
+
+def _picture(media: Media, frame: tuple[int, int], width: int, height: int) -> str:
+    """The filters that make a recording's picture ready to be drawn on."""
+    video, zoom = media.of_type("video")[0], min(width / frame[0], height / frame[1])
+    across, down = (max(2, 2 * round(side * zoom / 2)) for side in frame)
+    # Frames that are not marked as interlaced pass through bwdif untouched.
+    picture = f"[0:{video.index}]bwdif=send_frame:deint=interlaced,scale={across}:{down}"
+    if _hdr_transfer(media):
+        picture += f":in_color_matrix=bt2020,{_TONE_MAP},{_RGB_TO_BT709}"
+    elif re.search("rgb|bgr|gbr|pal", video.pix_fmt):
+        picture += f",format=gbrp,{_RGB_TO_BT709}"
+    # A screen recorder stores no frames while nothing moves, and captions need some to be drawn on.
+    picture += f",setsar=1,pad={width}:{height}:-1:-1,fps={media.frame_rate}:start_time=0"
+    if (still := seconds_after_picture(media)) > _UNNOTICED_SECONDS:
+        picture += f",tpad=stop_mode=clone:stop_duration={still:.3f}"
+    return picture
+
+
+def _metadata(media: Media | None, number: int) -> list[str]:
+    """That of ffmpeg's input `number`, but for where it was filmed, as the video is for sharing."""
+    if not media:
+        return []
+    places = (tag for tag in media.tags if "location" in tag.lower())
+    cleared = (argument for tag in places for argument in ("-metadata", f"{tag}="))
+    return ["-map_metadata", str(number), *cleared]
 
 
 def _extract_attachments(media: Media, folder: Path, dog: Watchdog) -> None:
@@ -216,5 +239,5 @@ def _hdr_transfer(media: Media | None) -> str | None:
     return next((v.color_transfer for v in videos if v.color_transfer in HDR_TRANSFERS), None)
 
 
-def _blank(colour: str, size: tuple[int, int], rate: str, duration: float) -> str:
+def _blank(colour: str, size: tuple[int, int], rate: Fraction, duration: float) -> str:
     return f"color=c={colour}:s={size[0]}x{size[1]}:r={rate}:d={duration:.3f}"
