@@ -12,6 +12,7 @@ from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats import INPUT_SUFFIXES, READABLE, either
 from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.formats.cue_json import CueJson
+from fontsearch.captions.formats.video import Matroska, Mp4
 from fontsearch.captions.house_style import Palette
 from fontsearch.captions.input.subtitles import read_cues
 from fontsearch.captions.input.transcript import cues_from_words
@@ -50,6 +51,10 @@ def is_subtitles(path: Path) -> bool:
     return path.suffix.lower() in INPUT_SUFFIXES
 
 
+def _was_heard(cue: Cue) -> bool:
+    return bool(cue.origin and cue.origin.recording)
+
+
 class Job:
     """Checked when made, so that no long work is done for an output that cannot be written.
 
@@ -68,9 +73,12 @@ class Job:
         self._source, self._out, self._settings, self._reporter = source, out, settings, reporter
         self.subtitled = subtitled = is_subtitles(source)
         if audio and not subtitled:
-            raise UsageError(
-                f"{source}: is not a subtitle file, so it needs no --audio; give only one"
+            remedy = (
+                f"give {audio} first, and --video {source}"
+                if is_subtitles(audio)
+                else "give only one"
             )
+            raise UsageError(f"{source}: is not a subtitle file, so it needs no --audio; {remedy}")
         self._media = media = audio if subtitled else source
         self.cues = (
             read_cues(source, encoding=settings.encoding, reporter=reporter) if subtitled else []
@@ -93,6 +101,12 @@ class Job:
         # With no output, cues are styled as for a format with nothing particular about it.
         self.format = self._destination.format if self._destination else Format()
         self._recording = self._inspect(media) if media else None
+        if (
+            not media
+            and isinstance(self.format, Mp4 | Matroska)
+            and any(map(_was_heard, self.cues))
+        ):
+            reporter.note(f"{out}: gets no picture or sound; name the recording with --video")
         look = settings.whole_look
         frame = look.frame or (self._recording and self._recording.frame) or None
         self._look = replace(look, frame=frame).for_cues(self.cues)

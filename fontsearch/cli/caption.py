@@ -149,6 +149,7 @@ def caption(
     """Set subtitles in fonts that carry the speaker's feeling."""
     from fontsearch import captions, speech
     from fontsearch.captions.episodes import NAME
+    from fontsearch.captions.job import is_subtitles
 
     if (llm_url is None) != (llm_model is None):
         raise UsageError("--llm-url and --llm-model: each needs the other; give both or neither")
@@ -192,6 +193,12 @@ def caption(
         if len(sources) == 1 and NAME not in out:
             print_captions(captions.caption(sources[0], out, all_phrases=False, **options), out)
             return
+        if NAME not in out and sorted(map(is_subtitles, sources)) == [False, True]:
+            recording, subtitles = sorted(sources, key=is_subtitles)
+            raise UsageError(
+                f"{subtitles} and {recording}: are two inputs for one output; to caption the "
+                f"recording with the subtitles, give {subtitles} --video {recording}"
+            )
         version = repr((model or "base", terms, llm_model))
         episodes = captions.caption_series(
             sources, out, version=version, finished=print_episode, **options

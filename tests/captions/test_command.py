@@ -49,6 +49,19 @@ def test_the_stored_sample_still_renders(caption):
         assert {key: cue[key] for key in stored} == stored
 
 
+def test_subtitles_and_their_recording_in_the_wrong_places_get_the_remedy(caption, source):
+    for arguments in (["a.mp4", source], ["a.mp4", "--video", source]):
+        outcome = caption(*arguments, "--out", "b.mp4")
+        assert outcome.code == 2 and "--video a.mp4" in outcome.err
+
+
+def test_a_forgotten_recording_is_pointed_out(caption, source, ffmpeg):
+    assert "no picture" not in caption(source, "--out", "a.mkv").err
+    heard = {"start": 0, "end": 1, "lines": ["Hi."], "origin": {"checks": "", "recording": "1"}}
+    Path("heard.json").write_text(json.dumps({"format": 1, "cues": [heard]}))
+    assert "no picture or sound" in caption("heard.json", "--out", "a.mkv").err
+
+
 def test_mp4_is_burned_in(caption, source, clip, ffmpeg):
     out = f"{AWKWARD} out.mp4"
     assert caption(source, "--audio", clip(), "--out", out, "--size", 30).code == 0

@@ -116,6 +116,47 @@ def test_an_edit_to_a_part_outlives_another_frame(style, field, value):
     assert getattr(again[-1], field) == value
 
 
+def heard(*texts, doubted=""):
+    words = [TimedWord(n, n + 1, text, text == doubted) for n, text in enumerate(texts)]
+    return {"words": words, "end": len(words)}
+
+
+@pytest.mark.parametrize(
+    ("lines", "texts", "right", "expected"),
+    [
+        (
+            ["A well-known", "Monkton inn."],
+            "A well -known Monkton inn.",
+            "Moncton",
+            ["A well-known", "Moncton inn."],
+        ),
+        (
+            ["I said", "to Ann Merry."],
+            "I said to Ann Merry.",
+            "Marie Curie.",
+            ["I said", "to Ann Marie Curie."],
+        ),
+        (["今日は京都です。"], "今日 は 京都 です。", "だ。", ["今日は京都だ。"]),
+    ],
+)
+def test_a_word_corrected_among_the_timed_words_shows(style, lines, texts, right, expected):
+    wrong = "Monkton" if "Monkton" in texts else texts.split()[-1]
+    cues = style([cue(*lines, **heard(*texts.split(), doubted=wrong))])
+    assert f"({wrong.strip('.。')})" in summary(cues)[-1]
+    next(word for word in cues[0].words if word.doubted).text = right
+    cues = style(cues)
+    assert cues[0].lines == expected and not summary(cues)
+
+
+def test_corrected_lines_win_over_the_timed_words(style):
+    cues = style([cue("In Monkton now.", **heard("In", "Monkton", "now.", doubted="Monkton"))])
+    cues[0].lines = ["In Moncton now."]
+    cues = style(style(cues))
+    assert not summary(cues)
+    cues[0].words[0].text = "At"
+    assert style(cues)[0].lines == ["In Moncton now."]
+
+
 def test_broken_rules_are_marked_and_counted(style):
     doubted = [TimedWord(0, 1, "Zyx", doubted=True)]
     cues = style([cue(LONG, end=2), cue("Hi.", end=0.5), cue("Zyx", end=2, words=doubted)])

@@ -3,11 +3,13 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
-from fontsearch.captions.cue import Cue, Origin, Source, squeeze
+from fontsearch.captions.cue import LONGEST_TEXT, Cue, Origin, Source, clean_lines, joined, squeeze
 from fontsearch.captions.styling.sensitivity import NORMAL
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.languages import Language
@@ -67,10 +69,10 @@ class Draft:
         return stale and "phrase" not in self.typed
 
     def finished(self, face: Typeface, lines: list[str]) -> Cue:
-        cue = msgspec.structs.replace(self.cue, lines=lines, font=face.font.name)
-        cue.origin = msgspec.structs.replace(
+        cue = replace(self.cue, lines=lines, font=face.font.name)
+        cue.origin = replace(
             self.origin,
-            checks=" ".join(_checks(cue).values()),
+            checks=" ".join([*_checks(cue).values(), *([_spelling(cue)] if cue.words else [])]),
             emotion_from=self.emotion_from,
             typed=sorted(self.typed),
             role=self.role,
@@ -91,6 +93,25 @@ def edits(cue: Cue) -> set[str]:
         for name, check in checks.items()
         if before.get(name, check if name in _LAID_OUT else None) != check
     }
+
+
+def respelt(cue: Cue) -> Cue:
+    """The cue with any correction to its timed words made in its lines too, which are what shows.
+
+    Lines that were edited as well, now or before the cue was last styled, are left as they are.
+    """
+    checks = cue.origin.checks.split() if cue.origin and cue.words else []
+    was_spelt = len(checks) > len(_JUDGED + _LAID_OUT) and checks[-1] == checks[0]
+    if not was_spelt or _spelling(cue) == checks[0] or edits(cue) & {"words", "marks"}:
+        return cue
+    old, new = "\n".join(cue.lines), joined(word.text for word in cue.words)[:LONGEST_TEXT]
+    # Timed words hold no spaces or breaks, so those of the lines stay.
+    text = "".join(
+        old[a:b] if squeeze(old[a:b]) == squeeze(new[c:d]) else new[c:d]
+        for _, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    )
+    words = [replace(word, doubted=word.doubted and word.text in old) for word in cue.words]
+    return replace(cue, lines=clean_lines([text]) or cue.lines, words=words)
 
 
 def is_corrected(cue: Cue) -> bool:
@@ -121,6 +142,10 @@ def _typed(cue: Cue, edited: set[str]) -> set[Field]:
     fields: tuple[Field, ...] = ("phrase", "font")
     set_by_user = edited.union(cue.origin.typed if cue.origin else ())
     return {name for name in fields if getattr(cue, name) is not None and name in set_by_user}
+
+
+def _spelling(cue: Cue) -> str:
+    return checksum(squeeze("".join(word.text for word in cue.words)))
 
 
 def _checks(cue: Cue) -> dict[str, str]:

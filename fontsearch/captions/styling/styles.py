@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fontsearch import speech
 from fontsearch.captions.cue import Cue, checked, describe, header_of, with_events, with_header
 from fontsearch.captions.look import Look
-from fontsearch.captions.styling.corrections import Draft
+from fontsearch.captions.styling.corrections import Draft, respelt
 from fontsearch.captions.styling.fitting import drafts_of, line_languages, refitted
 from fontsearch.captions.styling.guidelines import problems
 from fontsearch.captions.styling.judging import judge_emotions, pick_phrases
@@ -65,7 +65,7 @@ def style_cues(
     look = (look or Look()).for_cues(cues)
     pool = FontPool(index or Index.open(), embeddable=embeddable, method=method)
     copies = [checked(cue, describe(cue, at)) for at, cue in enumerate(cues)]
-    copies = [cue for cue in copies if not cue.is_empty]
+    copies = [respelt(cue) for cue in copies if not cue.is_empty]
     known = {*speech.EMOTIONS, *(name for cue in copies for name in cue.emotion or ())}
     pins = pinned_faces(fonts or {}, pool, None if emotions else known)
     given = palette_faces(palette or {}, pool, reporter)
