@@ -1,7 +1,5 @@
 """Read a source of any kind: a table, a font file, a zip, a folder of fonts or a crawl."""
 
-import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -14,6 +12,7 @@ from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.fontfiles.folders import font_paths, is_readable_name
 from fontsearch.fontfiles.hashed import is_stored_name, store_font, suffix_of
 from fontsearch.fontfiles.reading import distance_from_regular
+from fontsearch.fontfiles.system import installed_paths
 from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources, join, with_distinct_ids, with_weights_joined
 from fontsearch.indexing.scanning import Scan, scan_files
@@ -78,20 +77,8 @@ def _read_folder(source: Path, folder: Path, reporter: Reporter) -> list[Font]:
 
 
 def read_installed(folder: Path, reporter: Reporter, copy: bool) -> list[Font]:
-    paths = [path.resolve() for each in _system_folders() for path in font_paths(each)]
+    paths = list(installed_paths())
     return _with_storable_paths(_families(_scan(paths, folder, reporter, copy).values()), folder)
-
-
-def _system_folders() -> list[Path]:
-    user, variable, platform = Path.home(), os.environ.get, sys.platform
-    if platform == "darwin":
-        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), user / "Library/Fonts"]
-    if platform == "win32":
-        windows = Path(variable("WINDIR", "C:/Windows"))
-        return [windows / "Fonts", user / "AppData/Local/Microsoft/Windows/Fonts"]
-    shared = (variable("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
-    own = Path(variable("XDG_DATA_HOME") or user / ".local/share")
-    return [*(Path(each, "fonts") for each in shared), own / "fonts", user / ".fonts"]
 
 
 def _families(scans: Iterable[Scan]) -> list[Font]:

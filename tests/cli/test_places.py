@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from fontsearch import Index
-from fontsearch.indexing import index_format, sources
+from fontsearch.indexing import index_format
 from tests.support.fonts import make_font
 from tests.support.indexes import contents, real_font, write_records
 from tests.support.serving import serving
@@ -122,7 +122,7 @@ def test_names_that_are_not_utf8_are_indexed(run, home, tmp_path):
 @any_name
 def test_an_installed_font_whose_name_is_not_utf8_is_copied(run, home, tmp_path, monkeypatch):
     (tmp_path / f"{LATIN_1}.woff2").write_bytes(real_font("rye"))
-    monkeypatch.setattr(sources, "_system_folders", lambda: [tmp_path])
+    monkeypatch.setattr("fontsearch.fontfiles.system.system_folders", lambda: [tmp_path])
     assert run("index", "--system").code == 0
     assert Path(Index.open().find("Rye").files[0].path).parent == home / "fonts"
 
