@@ -106,9 +106,10 @@ class Pack:
                 raise self.damaged()
             self._header = msgspec.json.decode(self._bytes[8 : self._start])
             about = msgspec.json.decode(self._header.pop("__metadata__")["fontsearch"])
-            if about["format"] > version:
+            self.format: int = about["format"]
+            if self.format > version:
                 raise FontsearchError(
-                    f"{path}: this {kind} has format {about['format']}, newer than this "
+                    f"{path}: this {kind} has format {self.format}, newer than this "
                     f"fontsearch reads ({version}); upgrade fontsearch"
                 )
             self._checks: dict[str, int] = about["crc32"]

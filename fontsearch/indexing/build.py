@@ -15,8 +15,8 @@ from fontsearch.indexing.exclusions import Tally
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sources import read_installed, read_places
-from fontsearch.indexing.upgrading import with_current_looks
-from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, write_pack
+from fontsearch.indexing.upgrading import upgraded_fonts
+from fontsearch.packs import Arrays, Pack, pack_bytes, write_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.tags import comparable
@@ -114,14 +114,13 @@ def upgraded_index(folder: Path, old: Pack) -> Pack:
 
     The folder is left as it is, so that the release that wrote it still opens it.
     """
-    about, records = index_format.read_about(old), Blobs(old, "fonts")
-    fonts = [index_format.decode_record(folder, records[n]) for n in range(len(records))]
+    about, fonts = index_format.read_about(old), index_format.read_fonts(folder, old)
     # The exclusions have been applied already.
     rules = Rules(frozenset(), frozenset(map(comparable, about.form)))
     settings = Settings(Vectors.from_pack(old) if about.own_vectors else None, rules)
 
     def arrays(place: Path | None) -> Arrays:
-        current = with_current_looks(fonts, place, LOGGED)
+        current = upgraded_fonts(fonts, place, LOGGED)
         return index_arrays(current, settings, folder, index_format.upgrade_stamp(old))[0]
 
     place = sourcefiles.cache_folder(folder)

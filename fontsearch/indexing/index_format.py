@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from fontsearch.glyphs import MODEL_NUMBER
-from fontsearch.packs import Pack
+from fontsearch.packs import Blobs, Pack
 from fontsearch.records import Font
 from fontsearch.storage import bundled, newest
 from fontsearch.tags import origin_of, weights_of
@@ -46,7 +46,7 @@ class About(msgspec.Struct):
     forms: int = 0
     """How many of the words, after those, are broad forms such as serif."""
     model: int = 1
-    """The glyph model's number. An index of another is upgraded when it is opened."""
+    """The glyph model's number."""
 
 
 def holds_index(folder: Path) -> bool:
@@ -65,9 +65,19 @@ def read_about(pack: Pack) -> About:
     return msgspec.json.decode(pack["about"].data, type=About)
 
 
+def is_current(pack: Pack) -> bool:
+    """Any other index is upgraded when it is opened."""
+    return pack.format == FORMAT and read_about(pack).model == MODEL_NUMBER
+
+
 def upgrade_stamp(old: Pack) -> str:
     """What an upgraded copy of this index was made from."""
-    return f"{old.checksum} {MODEL_NUMBER}"
+    return f"{old.checksum} {FORMAT} {MODEL_NUMBER}"
+
+
+def read_fonts(folder: Path, pack: Pack) -> list[Font]:
+    records = Blobs(pack, "fonts")
+    return [decode_record(folder, records[number]) for number in range(len(records))]
 
 
 def encode_record(folder: Path, font: Font) -> bytes:

@@ -3,13 +3,9 @@
 Each source is a file of records. The index is made from them, and can always be made again.
 """
 
-import os
-import re
-import time
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from itertools import chain, count
 from pathlib import Path
 from textwrap import shorten
 
@@ -19,20 +15,23 @@ from msgspec.structs import replace
 from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
-from fontsearch.indexing.arrays import Settings, index_arrays
+from fontsearch.indexing.arrays import Settings
 from fontsearch.indexing.build import check_folder, require_fonts, write_arrays, writing_to
-from fontsearch.indexing.entries import NO_FILE
 from fontsearch.indexing.exclusions import Tally, apply_exclusions
-from fontsearch.indexing.facets import source_arrays
 from fontsearch.indexing.joining import across_sources
+from fontsearch.indexing.libraryindex import (
+    catalogue_fonts,
+    library_arrays,
+    stored_settings,
+    stored_vectors,
+)
 from fontsearch.indexing.rules import Rules
-from fontsearch.indexing.sourcefiles import BUNDLED, DOWNLOADS, SETTINGS, SYSTEM, Source
+from fontsearch.indexing.sourcefiles import DOWNLOADS, SYSTEM, Source
+from fontsearch.indexing.sourcenames import location_of, named_file, new_source, readable_source
 from fontsearch.indexing.sources import read_installed, read_places, with_looks
-from fontsearch.indexing.upgrading import with_current_looks
-from fontsearch.packs import Arrays, Blobs, Pack, pack_bytes, save_pack
+from fontsearch.packs import Arrays, Pack, pack_bytes, save_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
-from fontsearch.tags import comparable, family_key, slug
 from fontsearch.words import Vectors
 from fontsearch.words import vectors as vector_packs
 
@@ -55,21 +54,24 @@ def add_sources(
         in_the_way = (sourcefiles.folder() / name for name in new if name not in files)
         outputs.check_replaceable(in_the_way, overwrite)
         settings = Settings(
-            Vectors.open(vectors) if vectors else _stored_vectors(files),
+            Vectors.open(vectors) if vectors else stored_vectors(files),
             Rules.open(rules, encoding, reporter.note)
             if rules
             else Rules.open(files.get(sourcefiles.RULES)),
         )
         with copies.noting():
             places = read_places(sources, home, reporter, encoding)
-            read = dict(zip(map(_location, sources), places, strict=True))
+            read = dict(zip(map(location_of, sources), places, strict=True))
             if system:
                 read[SYSTEM] = read_installed(home, reporter, copy=False)
         known = settings.own_vectors or Vectors.open()
         present = {source.location: source for source in sourcefiles.read_sources(files)}
         # A table of one or two tags a font is still of use, if the library knows those fonts.
         names = {font.name for fonts in read.values() for font in fonts}
-        others = [_catalogue(), *(s.fonts for place, s in present.items() if place not in read)]
+        others = [
+            catalogue_fonts(),
+            *(s.fonts for place, s in present.items() if place not in read),
+        ]
         namesakes = [[font for font in fonts if font.name in names] for fonts in others]
         joined = across_sources([*namesakes, *read.values()])
         tally = apply_exclusions(joined, settings.rules, lambda t: known.mean(t) is not None).tally
@@ -79,7 +81,7 @@ def add_sources(
             before = present[location].fonts if location in present else []
             if gone := ", ".join(sorted({f.name for f in before} - {f.name for f in fonts})):
                 reporter.note(f"{location}: no longer holds {shorten(gone, 200)}; removed")
-            added.append(_source(location, fonts, [*present.values(), *added]))
+            added.append(new_source(location, fonts, [*present.values(), *added]))
         _commit(files, added, settings, new)
     return tally
 
@@ -124,7 +126,7 @@ def _keep_downloads(fonts: Sequence[Font], reporter: Reporter) -> list[Font]:
             looked = with_looks(list(map(without_previews, fonts)), storage.home(), reporter)
         seen = list(map(named_as, looked, fonts))
         kept = list({font.id: font for font in [*earlier, *seen]}.values())
-        _commit(files, [_source(DOWNLOADS, kept, sources)], _stored_settings(files))
+        _commit(files, [new_source(DOWNLOADS, kept, sources)], stored_settings(files))
     return seen
 
 
@@ -133,13 +135,13 @@ def remove_source(name: str) -> str:
 
     The library's copies of its fonts are deleted, and nothing else. Returns where it came from.
     """
-    _named(name, sourcefiles.stored())  # A wrong name should not so much as create the folder.
+    named_file(name, sourcefiles.stored())  # A wrong name should not so much as create the folder.
     with _changing() as files:
-        removed = files.pop(_named(name, files))
-        source = _readable(removed)
+        removed = files.pop(named_file(name, files))
+        source = readable_source(removed)
         listed = copies.made()
         try:
-            others, settings = sourcefiles.read_sources(files), _stored_settings(files)
+            others, settings = sourcefiles.read_sources(files), stored_settings(files)
         except FontsearchError:
             # Removal is how a library is mended, so a second damaged file must not prevent it.
             unused = set()
@@ -151,7 +153,7 @@ def remove_source(name: str) -> str:
                 # The index comes first, so that on a full disk the source is still there.
                 write_arrays(
                     storage.home(),
-                    _arrays(others, settings, sourcefiles.stamp(files), storage.home()),
+                    library_arrays(others, settings, sourcefiles.stamp(files), storage.home()),
                 )
         with storage.reporting(removed):
             removed.unlink()
@@ -171,7 +173,7 @@ def sound_index() -> Pack:
 
     @cache
     def arrays(stamp: str) -> Arrays:
-        return _arrays(sourcefiles.read_sources(files), _stored_settings(files), stamp, place)
+        return library_arrays(sourcefiles.read_sources(files), stored_settings(files), stamp, place)
 
     place: Path | None
     for place in sourcefiles.index_folders():
@@ -229,129 +231,7 @@ def _commit(
             arrays = settings.own_vectors.arrays()
             save_pack(draft(sourcefiles.VECTORS), vector_packs.KIND, vector_packs.FORMAT, arrays)
         if sourcefiles.RULES in new:
-            draft(sourcefiles.RULES).write_bytes(_as_toml(settings.rules))
-        arrays = _arrays(older + added, settings, sourcefiles.stamp(written), home)
+            draft(sourcefiles.RULES).write_bytes(settings.rules.as_toml())
+        arrays = library_arrays(older + added, settings, sourcefiles.stamp(written), home)
         save_pack(index, index_format.KIND, index_format.FORMAT, arrays)
         copies.note(sourcefiles.folder() / name for name in written.keys() - files.keys())
-
-
-def _arrays(sources: list[Source], settings: Settings, stamp: str, place: Path | None) -> Arrays:
-    """`place` is where the index will lie, if anywhere."""
-    current = [with_current_looks(source.fonts, place, LOGGED) for source in sources]
-    fonts: list[Font] = []
-    touched: dict[str, list[int]] = {}
-    paths: dict[str, set[Path]] = {}
-    names = [BUNDLED, *(source.name for source in sources)]
-    # Joining keeps each family in its place, so the places that change are the source's.
-    for name, added in zip(names, _with_catalogue(current, settings.rules), strict=True):
-        before, fonts = fonts, across_sources([fonts, added])
-        touched[name] = [n for n, f in enumerate(fonts) if n >= len(before) or f is not before[n]]
-        paths[name] = set() if name == BUNDLED else copies.paths_of(added)
-    arrays = index_arrays(fonts, settings, storage.home(), stamp)[0]
-    styles = {
-        name: {fonts[n].id: _styles_from(fonts[n], paths[name]) for n in places}
-        for name, places in touched.items()
-    }
-    return arrays | source_arrays(arrays, styles)
-
-
-def _styles_from(font: Font, paths: set[Path]) -> Container[int]:
-    """The styles whose files a source gave. If it gave none, it speaks of them all."""
-    own = [n for n, file in enumerate(font.files) if file.path and Path(file.path) in paths]
-    return own or range(NO_FILE, len(font.files))
-
-
-def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[list[Font]]:
-    """A namesake that is tagged unreadable is left out alone, not with the catalogue's family."""
-    catalogue = _catalogue()
-    names = {family_key(font.name) for font in catalogue}
-    # Namesakes join only under one licence, so an unknown one is learnt from the download.
-    unknown = {font.files[0].url: font for font in catalogue if not font.license}
-    for font in chain.from_iterable(sources):
-        for file in font.files:
-            if listed := unknown.get(file.url):
-                listed.license, listed.commercial = font.license, font.commercial
-
-    def spoils(font: Font) -> bool:
-        return family_key(font.name) in names and not rules.unreadable.isdisjoint(
-            map(comparable, font.tags)
-        )
-
-    return [catalogue, *([f for f in fonts if not spoils(f)] for fonts in sources)]
-
-
-def _catalogue() -> list[Font]:
-    records = Blobs(index_format.open_pack(sourcefiles.CATALOGUE), "fonts")
-    return [
-        index_format.decode_record(sourcefiles.CATALOGUE, records[n]) for n in range(len(records))
-    ]
-
-
-def _stored_vectors(files: Mapping[str, Path]) -> Vectors | None:
-    if (path := files.get(sourcefiles.VECTORS)) is None:
-        return None
-    remedy = "run `fontsearch sources --remove vectors`"
-    # Read and not mapped, because Windows could neither replace nor remove a mapped file.
-    pack = Pack(path, vector_packs.KIND, vector_packs.FORMAT, remedy, path.read_bytes())
-    pack.check()
-    return Vectors.from_pack(pack)
-
-
-def _stored_settings(files: Mapping[str, Path]) -> Settings:
-    return Settings(_stored_vectors(files), Rules.open(files.get(sourcefiles.RULES)))
-
-
-def _as_toml(rules: Rules) -> bytes:
-    """The lists as they were understood, so that opening them again needs no `--encoding`."""
-    lists = {b"unreadable": rules.unreadable, b"form": rules.form}
-    # A JSON list of strings is TOML too, but for a raw DEL.
-    lines = (b"%s = %s\n" % (key, msgspec.json.encode(sorted(tags))) for key, tags in lists.items())
-    return b"".join(lines).replace(b"\x7f", b"\\u007f")
-
-
-def _location(path: Path) -> str:
-    """A crawl is the same source whether its folder or its file of records is named."""
-    path = storage.resolved(path)
-    return storage.storable(str(path.parent if path.name == index_format.CRAWL_FILE else path))
-
-
-def _source(location: str, fonts: list[Font], others: list[Source]) -> Source:
-    """A place keeps its name, and comes after every other whatever the clock says."""
-    name = next((each.name for each in others if each.location == location), None)
-    name = name or _free_name(location, others)
-    added = max([time.time(), *(each.added + 0.001 for each in others)])
-    return Source(name=name, location=location, added=added, fonts=fonts)
-
-
-def _free_name(location: str, others: list[Source]) -> str:
-    taken = {each.name for each in others} | {*SETTINGS, DOWNLOADS, SYSTEM} - {location}
-    path = Path(location)
-    legible = re.sub(r"\\udc..", " ", path.name if path.is_dir() else path.stem)
-    stem = slug(legible)[:60].rstrip("-")
-    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    return next(
-        name
-        for name in names
-        if name not in taken and not os.path.lexists(sourcefiles.folder() / f"{name}.json")
-    )
-
-
-def _readable(path: Path) -> Source | None:
-    with suppress(FontsearchError):
-        return sourcefiles.read_source(path) if path.suffix == ".json" else None
-    return None
-
-
-def _named(name: str, files: Mapping[str, Path]) -> str:
-    """The key in `files` of what the user named."""
-    listed = {path.stem: key for key, path in files.items()}
-    if name in listed:
-        return listed[name]
-    place = _location(Path(name)) if name else None
-    for key, path in files.items():
-        if (source := _readable(path)) and source.location == place:
-            return key
-    raise FontsearchError(
-        f"{name}: is not a source of the library; give one of the names or places that "
-        f"`fontsearch sources` lists ({', '.join(listed) or 'none'})"
-    )

@@ -36,3 +36,10 @@ class Rules:
             cause = f"has a list named {unknown[0]!r}" if lists else "holds no list"
             raise FontsearchError(f"{path}: {cause}; {remedy}")
         return cls(lists.get("unreadable", frozenset()), lists.get("form", frozenset()))
+
+    def as_toml(self) -> bytes:
+        """The lists as they were understood, so that opening them again needs no `--encoding`."""
+        lists = {b"unreadable": self.unreadable, b"form": self.form}
+        # A JSON list of strings is TOML too, but for a raw DEL.
+        lines = (b"%s = %s\n" % (key, msgspec.json.encode(sorted(v))) for key, v in lists.items())
+        return b"".join(lines).replace(b"\x7f", b"\\u007f")

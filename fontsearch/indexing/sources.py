@@ -18,7 +18,7 @@ from fontsearch.indexing.joining import across_sources, join, with_distinct_ids,
 from fontsearch.indexing.scanning import Scan, scan_files
 from fontsearch.indexing.slices import Scans, with_slices_merged
 from fontsearch.indexing.tables import read_table
-from fontsearch.indexing.upgrading import with_current_looks
+from fontsearch.indexing.upgrading import upgraded_fonts
 from fontsearch.progress import Reporter
 from fontsearch.records import Font, FontFile
 from fontsearch.storage import storable
@@ -125,7 +125,7 @@ def with_looks(fonts: list[Font], folder: Path, reporter: Reporter) -> list[Font
     ]
     scans = _scan(unread, folder, reporter)
     fonts = [_complete(font, scans, folder, reporter) for font in fonts]
-    return with_current_looks(fonts, folder, reporter)
+    return upgraded_fonts(fonts, folder, reporter)
 
 
 def _complete(font: Font, scans: Scans, folder: Path, reporter: Reporter) -> Font:

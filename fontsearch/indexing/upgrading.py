@@ -1,8 +1,9 @@
-"""Bring looks that an earlier glyph model made up to date. The stored records stay as they are."""
+"""Bring the fonts that an earlier release read up to date. The stored records stay as they are."""
 
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from textwrap import shorten
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,10 +19,13 @@ Values = NDArray[np.float32]
 NEIGHBOURS = 5
 
 
-def with_current_looks(
-    fonts: Sequence[Font], folder: Path | None, reporter: Reporter
+def upgraded_fonts(
+    fonts: Sequence[Font], folder: Path | None, reporter: Reporter, origin: Path | None = None
 ) -> list[Font]:
-    """Files on disk are seen again, and `folder` caches that. Other fonts keep their tags."""
+    """Files on disk are read again, and `folder` caches that. Other fonts stay as they are.
+
+    `origin` is the place that the fonts were indexed from, if that is known.
+    """
     stale = {
         Path(file.path)
         for font in fonts
@@ -33,21 +37,39 @@ def with_current_looks(
     from tempfile import TemporaryDirectory
 
     from fontsearch.indexing.scanning import scan_files
+    from fontsearch.indexing.verdicts import with_current_verdicts
 
-    reporter.note(f"{len(paths):,} stored font files are being given this release's tags")
-    with TemporaryDirectory() as scratch:
-        progress = reporter.stage("Reading fonts")
-        scans = scan_files(paths, folder=folder or Path(scratch), copy=False, progress=progress)
+    show, first_time = reporter.stage("Reading fonts"), False
+
+    def progress(done: int, total: int) -> None:
+        nonlocal first_time
+        if not first_time:
+            first_time = True
+            reporter.note(f"reading font files that an earlier release stored ({total:,}), once")
+        show(done, total)
+
+    def faces_of(file: FontFile) -> list[Font]:
+        scan = scans.get(Path(file.path or ""))
+        return [face for face in scan.faces if face.files[0].face == file.face] if scan else []
 
     def current(file: FontFile) -> FontFile:
-        scan = scans.get(Path(file.path or ""))
-        seen = [face.files[0] for face in scan.faces if face.files[0].look] if scan else []
-        same = [each for each in seen if each.face == file.face]
-        if not (file.look and same):
+        seen = [face.files[0] for face in faces_of(file) if face.files[0].look]
+        if not (file.look and seen):
             return file
-        return replace(file, look=min(same, key=lambda each: abs(each.weight - file.weight)).look)
+        nearest = min(seen, key=lambda each: abs(each.weight - file.weight))
+        return replace(file, look=nearest.look, characters=nearest.characters)
 
-    return [replace(font, files=list(map(current, font.files))) for font in fonts]
+    with TemporaryDirectory() as scratch:
+        folder = folder or Path(scratch)
+        scans = scan_files(paths, folder=folder, copy=False, progress=progress)
+        judged = with_current_verdicts(fonts, faces_of, origin, folder)
+    changed = [new.name for old, new in zip(fonts, judged, strict=True) if new is not old]
+    if changed and first_time:
+        reporter.note(
+            f"{shorten(', '.join(changed), 200)}: no longer known to allow commercial use; "
+            "if that is wrong, index the original files again, beside their licences"
+        )
+    return [replace(font, files=list(map(current, font.files))) for font in judged]
 
 
 def comparable_vector(look: Appearance) -> Values:

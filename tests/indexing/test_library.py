@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from fontsearch import Index
-from fontsearch.indexing import index_format, sources
+from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources
 from fontsearch.records import Font, FontFile
 from tests.support.indexes import listed, names, real_font, write_records
@@ -36,7 +36,7 @@ def test_installed_fonts_stay_where_they_are(run, home, tmp_path, monkeypatch):
     installed = tmp_path / "share/fonts/rye.woff2"
     installed.parent.mkdir(parents=True)
     installed.write_bytes(real_font("rye"))
-    monkeypatch.setattr(sources.sys, "platform", "linux")
+    monkeypatch.setattr("sys.platform", "linux")
     for variable in ("XDG_DATA_DIRS", "XDG_DATA_HOME", "HOME"):
         monkeypatch.setenv(variable, str(tmp_path / "share"))
     assert run("index", "--system").code == 0

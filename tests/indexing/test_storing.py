@@ -105,8 +105,8 @@ def test_the_library_changes_under_a_server_on_windows(run, add, home, monkeypat
 
 def test_stored_vectors_are_replaced_and_removed_on_windows(run, add, vectors, monkeypatch):
     refuse_as_windows(monkeypatch)
-    kept, real = [], library._stored_vectors
-    monkeypatch.setattr(library, "_stored_vectors", lambda f: kept.append(real(f)) or kept[-1])
+    kept, real = [], library.stored_vectors
+    monkeypatch.setattr(library, "stored_vectors", lambda f: kept.append(real(f)) or kept[-1])
     add("Axolotl", "--vectors", vectors)
     add("Newt")
     assert len(kept[-1]) == 3
@@ -188,7 +188,7 @@ def test_a_read_only_library_can_be_searched(run, home, tmp_path, cache, monkeyp
     make_read_only(monkeypatch, home)
     assert run(*QUERY) == expected and str(home / "fonts") in expected.out
     assert len(contents(cache)) == (2 if fault else 0)
-    monkeypatch.setattr(library, "index_arrays", None)
+    monkeypatch.setattr(library, "library_arrays", None)
     assert run(*QUERY) == run(*QUERY, "--index", home) == expected
     refused = run("sources", "--remove", "a")
     assert refused.code == 1 and "cannot be written" in refused.err
