@@ -1,14 +1,27 @@
 """Read users' text files, however they were saved."""
 
+import re
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from fontsearch.errors import FontsearchError, UsageError
 
 MEGABYTE = 1024 * 1024
 _REMEDY = "save it as UTF-8, or name its encoding with --encoding"
+# These would only mistake a Western file's ½ or ´ for a letter.
+_RARE_ENCODINGS = [f"iso8859-{number}" for number in (3, 4, 13, 15, 16)]
+_ASCII_LINES = re.compile(rb"((?:\n[ -~\t\r]*+){12})(?:\n[ -~\t\r]*+(?=\n))*+")
+_BEYOND_ASCII = re.compile(r"[!-~]{0,20}[^\0-\x7f][^\0- ]{0,20}")
+_SYMBOL = "[¢-©¬-³¶¸¹¼-¾×÷ƒ‚†‡‰€]"
+# Nobody types a control code, an accented letter beside a symbol, or a word of accents alone.
+_GARBLED = re.compile(
+    rf"[\x80-\x9f]|[À-ɏ]{_SYMBOL}|{_SYMBOL}[À-ɏ]|^(?=(?:.*?[À-ɏ]){{2}})[^A-Za-z]*$"
+)
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\uffff]")
+_LEAST_CONFIDENCE = 0.1
 
 Warn = Callable[[str], None]
 
@@ -55,24 +68,52 @@ def decode(data: bytes, name: str, encoding: str | None = None, warn: Warn | Non
 
     With no `encoding` it is detected, and `warn` hears of a guess that is not Unicode.
     """
-    chosen = check_encoding(encoding) if encoding else _detect(data)
+    chosen, confidence = (check_encoding(encoding), 1.0) if encoding else _guess(data)
     try:
         text = data.decode(chosen)
     except UnicodeError as error:
         cause = f"is not {encoding} text" if encoding else "is not text in a known encoding"
-        raise FontsearchError(f"{name}: {cause}; {_REMEDY}") from error
-    if warn and not encoding and not chosen.lower().startswith(("utf", "ascii")):
-        warn(f"{name}: is not Unicode, so {chosen} was assumed; if that is wrong, {_REMEDY}")
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise FontsearchError(f"{name}: {cause} on line {line}; {_REMEDY}") from error
+    if not encoding and not chosen.lower().startswith(("utf", "ascii")):
+        word = _telling_word(data, text, name, chosen, confidence)
+        if warn:
+            assumed = f"{chosen} was assumed, as in {word!r}"
+            warn(f"{name}: is not Unicode, so {assumed}; if that is wrong, {_REMEDY}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _detect(data: bytes) -> str:
+def _guess(data: bytes) -> tuple[str, float]:
     import chardet
 
-    # The classic Mac pages would claim one in twenty English files with Windows apostrophes.
-    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
-    # All of it is looked at, since the first letter beyond ASCII may come last.
-    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    # Only the start is weighed, which attached fonts or pages of plain English would fill.
+    telling = _ASCII_LINES.sub(rb"\1", data)
+    found = chardet.detect(
+        telling,
+        # The classic Mac pages would claim one in twenty English files with Windows apostrophes.
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=_RARE_ENCODINGS,
+        max_bytes=len(telling) + 1,
+    )
+    return found["encoding"] or "utf-8", found["confidence"]
+
+
+def _telling_word(data: bytes, text: str, name: str, guess: str, confidence: float) -> str:
+    """A word to judge the guess by. A few letters fit many encodings, so nonsense is refused."""
+    unicode = data.decode("utf-8", "replace")
+    if 2 * unicode.count("\ufffd") < len(unicode) - len(unicode.encode("ascii", "ignore")):
+        line = unicode.count("\n", 0, unicode.find("\ufffd")) + 1
+        raise FontsearchError(
+            f"{name}: is UTF-8, but not on line {line}; retype that line, or {_REMEDY}"
+        )
+    words = [found[0] for found in islice(_BEYOND_ASCII.finditer(text), 1000)] or [""]
+    garbled = list(filter(_GARBLED.search, words))
+    # A word or two of another script, among Latin ones.
+    foreign = all(map(_OTHER_SCRIPT.search, words)) and re.search("[A-Za-z]{2} ", text)
+    if (foreign and confidence < _LEAST_CONFIDENCE) or 3 * len(garbled) > len(words):
+        cause = f"its encoding cannot be told ({guess} gives {(garbled or words)[0]!r})"
+        raise FontsearchError(f"{name}: {cause}; {_REMEDY}")
+    return words[0]
 
 
 def read_text(path: Path, limit: int, encoding: str | None = None, warn: Warn | None = None) -> str:

@@ -32,6 +32,38 @@ def test_short_texts_in_every_encoding(text, encoding):
     assert decode(saved, "a.srt") == f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n"
 
 
+ENGLISH = "".join(
+    f"{n}\n00:00:01,000 --> 00:00:02,000\nWe left that night.\n\n" for n in range(900)
+)
+
+
+@pytest.mark.parametrize("word", ["café", "naïve…”", "don´t", "½", "Coke®", "¶ la ¶", "20°C"])
+def test_english_with_one_western_word(word):
+    text = f"{ENGLISH}She said {word} to me.\n"
+    assert decode(text.encode("cp1252"), "a.srt") == text
+
+
+def test_a_language_is_told_after_pages_of_ascii():
+    text = ENGLISH + "Příliš dlouho jsem čekala, že se něco změní.\n" * 20
+    assert decode(text.encode("cp1250"), "a.ssa") == text
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "京都".encode("euc_jp"),
+        "大阪".encode("cp932"),
+        "Москва".encode("cp1251"),
+        "Łódź".encode("cp1250"),
+        "It’s déjà vu".encode() + b" caf\xe9",
+    ],
+)
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_guess_that_gives_nonsense_is_refused(word, mark):
+    with pytest.raises(FontsearchError, match=r"^a\.srt: .*--encoding"):
+        decode(mark + ENGLISH.encode() + b"Then we came to " + word, "a.srt")
+
+
 def test_a_picture_is_not_text():
     with pytest.raises(FontsearchError, match="save it as UTF-8"):
         decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe", "a.csv")
@@ -43,7 +75,9 @@ def test_only_a_guess_that_is_not_unicode_is_reported():
         decode("Спасибо, до завтра".encode(encoding), "a.srt", warn=said.append)
     decode(b"plain", "a.srt", warn=said.append)
     [message] = said
-    assert message.startswith("a.srt: is not Unicode, so Windows-1251 was assumed")
+    assert message.startswith(
+        "a.srt: is not Unicode, so Windows-1251 was assumed, as in 'Спасибо,'"
+    )
 
 
 def test_a_named_encoding_is_obeyed_in_silence():
