@@ -11,6 +11,7 @@ from fontsearch.captions.typesetting.installed import INSTALLED, emoji_font, ins
 from fontsearch.captions.typesetting.typeface import Typeface
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.fontfiles import coverage, licences
+from fontsearch.indexing.downloaded import Downloads
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.languages import script_group
 from fontsearch.languages.scripts import ALPHABETIC, ScriptGroup, without_emoji
@@ -209,5 +210,11 @@ class FontPool:
             font = self._index.find(name)
             # "lato" is the catalogue's id, and also how people type the name of their own copy.
             on_disk = any(file.path for file in font.files)
-            self._families[name] = font if on_disk else self._index.find(font.name)
+            self._families[name] = self._downloads.of(
+                font if on_disk else self._index.find(font.name)
+            )
         return self._families[name]
+
+    @cached_property
+    def _downloads(self) -> Downloads:
+        return Downloads()
