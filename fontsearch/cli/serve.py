@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import gc
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -40,6 +41,7 @@ def serve(
     from fontsearch.web import server
     from fontsearch.web.app import create_app
 
+    gc.freeze()  # Or each full collection would stall a search to look through the libraries.
     with server.listen(host, port) as listener:
         app = create_app(index, hosts=[host, *(allow_host or [])])
         if not server.is_private(listener):

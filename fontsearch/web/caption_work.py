@@ -23,6 +23,7 @@ from fontsearch.errors import UsageError
 from fontsearch.search import Index
 from fontsearch.web import limits
 from fontsearch.web.faces import face_of
+from fontsearch.web.tasks import Notes
 
 
 class Work(msgspec.Struct):
@@ -47,14 +48,6 @@ class Work(msgspec.Struct):
         return Look(frame=self.frame).over(self.style.look.over(remembered))
 
 
-class Notes(captions.Reporter):
-    def __init__(self) -> None:
-        self.notes: list[str] = []
-
-    def note(self, message: str) -> None:
-        self.notes.append(message)
-
-
 def work_of(body: bytes) -> Work:
     try:
         work = msgspec.json.decode(body, type=Work)
@@ -71,11 +64,12 @@ def work_of(body: bytes) -> Work:
 def check_size(cues: Sequence[Cue], name: str) -> None:
     characters = sum(len(line) for cue in cues for line in cue.lines)
     if len(cues) > limits.MOST_CUES or characters > limits.MOST_CUE_CHARACTERS:
-        raise HTTPException(
-            413,
-            f"{name}: is over the limit of {limits.MOST_CUES:,} cues and "
-            f"{limits.MOST_CUE_CHARACTERS:,} characters; use `fontsearch caption`",
-        )
+        raise too_large(name)
+
+
+def too_large(name: str) -> HTTPException:
+    limit = f"{limits.MOST_CUES:,} cues and {limits.MOST_CUE_CHARACTERS:,} characters"
+    return HTTPException(413, f"{name}: is over the limit of {limit}; use `fontsearch caption`")
 
 
 def styled(index: Index, work: Work, reporter: Notes, audio: Path | None = None) -> dict[str, Any]:

@@ -29,13 +29,12 @@ from fontsearch.captions.styling.guidelines import PROBLEMS
 from fontsearch.captions.styling.sensitivity import SENSITIVITIES
 from fontsearch.captions.styling.styles import palette_of
 from fontsearch.errors import FontsearchError, UsageError
-from fontsearch.tags import slug
 from fontsearch.web import caption_edits, limits
-from fontsearch.web.caption_work import Notes, check_size, styled, work_of
+from fontsearch.web.caption_work import check_size, styled, too_large, work_of
 from fontsearch.web.editions import Current
-from fontsearch.web.faces import attachment
+from fontsearch.web.faces import attachment, short_slug
 from fontsearch.web.recordings import TASKS, Asked
-from fontsearch.web.tasks import Task
+from fontsearch.web.tasks import Notes, Task
 
 router = APIRouter(tags=["Captions"])
 _SAVED = {suffix[1:]: suffix[1:] for suffix, each in BY_SUFFIX.items() if not each.needs_ffmpeg}
@@ -106,6 +105,9 @@ def options() -> Response:
 def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Response:
     """The `cues` of the subtitle file that is the body, and any `notes` on it. Send its `look`,
     `palette` and `source` back with the cues, to keep its styles, signs and songs."""
+    # Reading so many takes seconds. Rolling captions repeat each cue, but not this often.
+    if body.count(b"-->") > 4 * limits.MOST_CUES:
+        raise too_large(name)
     reporter = Notes()
     cues = captions.parse_cues(body, name, encoding=encoding, reporter=reporter)
     check_size(cues, name)
@@ -193,7 +195,7 @@ def listen(
 
 
 def _stem(name: str) -> str:
-    return f"{slug(PureWindowsPath(name).stem)[:50]}-styled"
+    return f"{short_slug(PureWindowsPath(name).stem)}-styled"
 
 
 @router.post("/api/captions/save", response_class=Response, openapi_extra=_TAKES_JOB)

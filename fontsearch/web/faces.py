@@ -9,18 +9,18 @@ from urllib.parse import quote, urlencode
 from fastapi import HTTPException, Response
 
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.coverage import draws
 from fontsearch.fontfiles.cutting import cut_for_page
 from fontsearch.fontfiles.handover import file_name
 from fontsearch.fontfiles.hashed import suffix_at, suffix_of
 from fontsearch.fontfiles.ink import for_browser
-from fontsearch.fontfiles.opening import unpacked, unpacked_suffix
+from fontsearch.fontfiles.opening import font_bytes, unpacked, unpacked_suffix
 from fontsearch.fontfiles.previews import is_preview
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
+from fontsearch.tags import slug
 from fontsearch.textfiles import MEGABYTE
 from fontsearch.web.cache import FontCache, host_of
-from fontsearch.web.samples import Sample, lacking
+from fontsearch.web.samples import Sample, drawn_part, lacking
 from fontsearch.web.schemas import Face, OneFile
 
 _ALPHABET = f"{string.ascii_uppercase} {string.ascii_lowercase} {string.digits} &?!"
@@ -47,7 +47,7 @@ def face_of(
         face.preview = is_preview(file)
     if drawn := drawable(file, cache):
         face.text, face.axes = words.words_for(font, drawn), drawn.axes
-        face.alphabet = "".join(each for each in _ALPHABET if draws(drawn.characters, each))
+        face.alphabet = drawn_part(drawn, _ALPHABET)
         needed = "".join(sorted({each for each in face.text if not each.isascii()}))
         part = {"part": "true", "text": needed} if sample and _is_large(drawn) else {}
         face.source = _address(font, drawn, **part)
@@ -106,11 +106,15 @@ def font_response(font: Font, asked: OneFile, cache: FontCache | None = None) ->
         raise HTTPException(404, f"{name}: is not on disk; download it, or index its file again")
     # Two files of a family may share a style's name, and then the version tells them apart.
     file = min(here, key=lambda each: _version(each) != asked.v)
+    path = Path(file.path or "")
     try:
         if asked.part:
             data = cut_for_page(file, string.printable + asked.text)
+        elif asked.desktop:
+            data = unpacked(path, file.face)
         else:
-            data = (unpacked if asked.desktop else for_browser)(Path(file.path or ""), file.face)
+            # Looking for watermarks would hold up the next search, and bundled fonts have none.
+            data = font_bytes(path) if is_preview(file) else for_browser(path, file.face)
     except OSError as error:
         raise FontsearchError(
             f"{font.name}: cannot be unpacked ({error}); index or download it again"
@@ -120,6 +124,11 @@ def font_response(font: Font, asked: OneFile, cache: FontCache | None = None) ->
     lasting = _version(file) == asked.v
     response.headers["Cache-Control"] = "private, max-age=86400" if lasting else "no-cache"
     return response
+
+
+def short_slug(name: str) -> str:
+    """The user's words as a file's stem, short enough for any file system."""
+    return slug(name)[:50]
 
 
 def attachment(data: bytes, name: str, media_type: str) -> Response:

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from fontsearch.fontfiles.coverage import (
-    draws,
     from_ranges,
     missing,
     national_set,
@@ -73,11 +72,15 @@ def lacking(font: Font, file: FontFile, text: str) -> str:
     return "".join(c for c in absent if not any(ord(c) in national_set(name) for name in sets))
 
 
+def drawn_part(file: FontFile, text: str) -> str:
+    return text.translate(dict.fromkeys(map(ord, missing(file.characters, text))))
+
+
 def _drawn(words: str, file: FontFile) -> str:
     """`words` in the case that the file has and without what it lacks, if most of them remain."""
     cases = words, words.upper(), words.lower()
     words = min(cases, key=lambda case: len(missing(file.characters, case)))
-    kept = "".join(letter for letter in words if draws(file.characters, letter))
+    kept = drawn_part(file, words)
     return kept.strip() if len(kept) > len(words) * 2 / 3 else ""
 
 

@@ -69,6 +69,10 @@ class Picks(Drawing):
     style: list[FontName] = Field([], max_length=MOST_PICKS, description="One for each font.")
 
 
+class Sheet(Picks):
+    title: str = Field("Font shortlist", max_length=LONGEST_NAME, description="Its heading.")
+
+
 class Similar(Listing):
     font: FontName
 

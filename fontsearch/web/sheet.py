@@ -2,7 +2,7 @@
 
 import textwrap
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 from html import escape
 from io import BytesIO
@@ -18,6 +18,7 @@ from fontsearch.fontfiles.licences import allows_embedding
 from fontsearch.fontfiles.opening import open_font, rewritten
 from fontsearch.network import is_web_address
 from fontsearch.records import Font, FontFile
+from fontsearch.storage import storable
 from fontsearch.web.cache import FontCache
 from fontsearch.web.faces import drawable, face_of
 from fontsearch.web.samples import Sample
@@ -26,6 +27,7 @@ from fontsearch.web.schemas import Face
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
 
+Pick = tuple[Font, FontFile]
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
 _COMMERCIAL = {True: "allowed", False: "not allowed", None: "not known"}
 _LINE_SIZE, _PARAGRAPH_SIZE, _COLUMN = 40, 18, 720
@@ -39,7 +41,7 @@ p {{ margin: 2px 0; color: #5f5b55 }}
 a {{ color: inherit }}
 section {{ padding: 16px 0; border-top: 1px solid #ddd; break-inside: avoid }}
 img {{ display: block; max-width: 100%; margin: 8px 0 }}
-.text {{ margin: 8px 0; line-height: 1.35; white-space: pre-line; font-synthesis: none;
+.text {{ margin: 8px 0 12px; line-height: 1.35; white-space: pre-line; font-synthesis: none;
   font-variant-emoji: text }}
 .gap {{ display: inline-block; width: .5em; height: .7em; margin: 0 .06em;
   border: 1px dashed #a8381f }}
@@ -48,13 +50,14 @@ img {{ display: block; max-width: 100%; margin: 8px 0 }}
 """
 
 
-def sheet(picks: Sequence[tuple[Font, FontFile]], sample: Sample, cache: FontCache) -> str:
+def sheet(title: str, picks: Iterable[Pick], sample: Sample, cache: FontCache) -> str:
     sections = (_section(n, font, file, sample, cache) for n, (font, file) in enumerate(picks))
-    return (
+    heading = escape(title)
+    return storable(
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>Font shortlist</title>\n<style>{_STYLE}</style>\n<h1>Font shortlist</h1>\n"
+        f"<title>{heading}</title>\n<style>{_STYLE}</style>\n<h1>{heading}</h1>\n"
         f"{''.join(sections)}</html>\n"
     )
 

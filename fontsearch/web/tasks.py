@@ -18,18 +18,25 @@ from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from fontsearch.errors import FontsearchError
-from fontsearch.progress import Progress
+from fontsearch.progress import Progress, Reporter
 from fontsearch.storage import storable
 from fontsearch.textfiles import MEGABYTE
-from fontsearch.web.caption_work import Notes
 
 _TICK = 0.2
-# Each takes every core, and a speech model's memory.
+# One may take every core, and a speech model's memory.
 _AT_ONCE = BoundedSemaphore(2)
 
 
 class _Cancelled(BaseException):
     """Not an Exception, so that nothing on its way up takes it for a failure."""
+
+
+class Notes(Reporter):
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
+    def note(self, message: str) -> None:
+        self.notes.append(message)
 
 
 class Watched(Notes):
@@ -59,7 +66,7 @@ class Task(StreamingResponse):
     """Runs `work`, and then removes `folder`. `reword` takes our paths out of a message."""
 
     def __init__(
-        self, work: Callable[[Watched], Result], folder: Path, reword: Callable[[str], str]
+        self, work: Callable[[Watched], Result], folder: Path, reword: Callable[[str], str] = str
     ) -> None:
         super().__init__(self._lines(), media_type="application/octet-stream")
         self._work, self._folder, self._reword = work, folder, reword
@@ -90,7 +97,7 @@ class Task(StreamingResponse):
         except HTTPException as error:
             self._error = error.detail
         except Exception:
-            logging.getLogger("fontsearch").exception("a caption task failed")
+            logging.getLogger("fontsearch").exception("a task failed")
             self._error = "the server: failed; see its terminal"
         finally:
             self._done.set()

@@ -202,6 +202,18 @@ def test_bold_is_shown_as_slight_as_players_draw_it(page):
     assert 0 < bold.evaluate(stroke) - plain.evaluate(stroke) < 1
 
 
+def test_a_reload_asks_for_the_video_again(page, video):
+    give(page, TALK, video)
+    expect(page.locator("#video-name")).to_have_text("clip.webm")
+    page.wait_for_function("async () => (await import('/static/kept.js')).isSafe()")
+    page.reload()
+    with page.expect_file_chooser() as asked:
+        click(page, "Add clip.webm again to see it")
+    asked.value.set_files([video])
+    expect(page.locator("#again")).to_be_hidden()
+    expect(page.locator("video")).to_have_js_property("videoWidth", 180)
+
+
 def test_webvtt_says_that_it_must_be_served(page):
     give(page, TALK)
     archive = zipfile.ZipFile(download(page, "Save WebVTT").path())

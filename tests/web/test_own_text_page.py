@@ -5,12 +5,13 @@ import re
 import shutil
 from base64 import b64decode
 from io import BytesIO
+from zipfile import ZipFile
 
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
 from tests.support.browsing import fonts_that_draw, press, saved_by
-from tests.support.fonthost import FAMILIES
+from tests.support.fonthost import FAMILIES, real_font
 from tests.support.fonts import make_font
 from tests.support.serving import HAPPY, HOSTILE, serving
 
@@ -134,6 +135,34 @@ def test_a_shortlist_lasts_compares_and_exports(visit, host, tmp_path):
     page.evaluate("document.fonts.ready")
     assert fonts_that_draw(page, ".text") == [True]
     assert b"/URI (https://fonts.example/Lora)" in page.pdf()
+
+
+def test_a_shortlist_is_handed_over_with_its_files_and_then_emptied(visit, hosted, host):
+    host.manner["Anton"] = "refuse"
+    page = visit(hosted, "/?emotion=happy&text=Mine")
+    for name in ["Lora", "Anton"]:
+        press(page, f"Shortlist: {name}")
+    page.get_by_role("link", name="Shortlist 2").click()
+    page.get_by_label("Title").fill("Ćma <&> ../Co")
+    expect(page).to_have_url(re.compile("view=shortlist"))
+    page.reload()
+    saved = saved_by(page, page.get_by_role("button", name="Download all"))
+    expect(page.locator("#export-problems")).to_contain_text(re.compile("Anton: .* answered 403"))
+    assert saved.suggested_filename == "ćma-co.zip"
+    with ZipFile(saved.path()) as handed:
+        assert handed.read("lora/Lora-Regular.ttf") == real_font("Lora")
+        assert b"PERMISSION & CONDITIONS" in handed.read("lora/Lora-Regular.LICENSE.txt")
+        sheet = handed.read("shortlist.html").decode()
+    assert "<h1>Ćma &lt;&amp;&gt; ../Co</h1>" in sheet
+    assert ">Mine</div>" in sheet
+    assert "<h2>Anton</h2>" in sheet
+
+    press(page, "Shortlist: Lora")
+    press(page, "Download all")
+    expect(page.locator("#export-problems")).to_contain_text("answered 403")
+    page.once("dialog", lambda question: question.accept())
+    press(page, "Empty the list")
+    expect(page.locator("#notice")).to_have_text("Star a font to keep it here.")
 
 
 def test_a_starred_font_that_left_the_index_is_named(visit, catalogue):

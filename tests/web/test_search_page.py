@@ -1,6 +1,7 @@
 """Searching, on the page."""
 
 import re
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -51,6 +52,18 @@ def test_one_box_takes_names_and_briefs_and_shows_its_reading(visit, catalogue):
     expect(box).to_have_value("an elegant menu")
     press(reading, "elegant")
     expect(page.get_by_role("slider", name="elegant")).to_have_value("60")
+
+
+def test_a_pasted_letter_can_be_read_and_is_never_cut_in_silence(visit, catalogue):
+    page = visit(catalogue)
+    box, letter = page.get_by_label(BRIEF), "Dear Sam,\n\nWe sell cider. " + "It is rustic. " * 12
+    box.fill(letter)
+    box.press("Enter")
+    expect(box).to_have_value(letter)
+    expect_results(page, catalogue, f"search?phrase={quote(letter)}")
+    assert box.evaluate("(box) => box.scrollHeight <= box.clientHeight")
+    box.fill(letter * 20)
+    expect(page.locator("#notice")).to_contain_text("2,000")
 
 
 @pytest.mark.parametrize(

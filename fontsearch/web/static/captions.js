@@ -56,8 +56,10 @@ function showVideo() {
   byId("text-only").hidden = !state.work.cues.some((cue) => cue.origin?.recording);
   const lack = unseen ? "show the picture of" : "play";
   const cannot = `This browser cannot ${lack} ${name}, but its captions can be made and saved.`;
-  const missing = name && `Add ${name} again to see it.`;
-  byId("unseen").textContent = !file ? missing : unseen || !plays ? cannot : "";
+  byId("unseen").textContent = file && (unseen || !plays) ? cannot : "";
+  // A page is not told where a file lies, and keeping a copy would fill the browser's profile.
+  byId("again").hidden = Boolean(file || !name);
+  byId("again").textContent = `Add ${name} again to see it`;
 }
 
 changes.addEventListener("work", () => {
@@ -96,8 +98,9 @@ byId("files").onchange = ({ target }) => {
   openFiles([...target.files]);
   target.value = "";
 };
-for (const id of ["choose", "another", "load-style"])
+for (const id of ["choose", "another", "again", "load-style"]) {
   byId(id).onclick = () => byId("files").click();
+}
 byId("example").onclick = attempting(async () =>
   openFiles([new File([await (await call("/static/example.srt")).blob()], "example.srt")]),
 );

@@ -75,6 +75,13 @@ export function hueOf(feeling) {
 
 export const dot = (feeling) => el("span.dot", { "--hue": hueOf(feeling) });
 
+/** Has the browser save `blob` under the name `download`. */
+export function hand(blob, download) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 let fading;
 
 export function toast(message, seconds = 3) {

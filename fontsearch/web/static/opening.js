@@ -5,8 +5,8 @@ import { button, byId, counted, el } from "./dom.js";
 import { forget, keptWorks } from "./kept.js";
 import { attempting, tell } from "./notices.js";
 import { options, refuseLarge } from "./options.js";
-import { examine } from "./stage.js";
-import { cancel, runTask, waitFor } from "./tasks.js";
+import { videoOf } from "./recording.js";
+import { cancel, waitFor } from "./tasks.js";
 import { transcribe } from "./voices.js";
 import { apply, bodyOf, open, setVideo, state, USUAL_FRAME } from "./work.js";
 
@@ -38,16 +38,6 @@ async function sorted(files) {
     if (second) throw new Error(`${first.name}, ${second.name}: choose one ${kind} at a time`);
   }
   return Object.values(kinds).map(([first]) => first);
-}
-
-/** The frame comes from the server where the browser cannot show the picture. Null if cancelled. */
-async function videoOf(file) {
-  const { plays, frame } = await examine(file);
-  const video = { name: file.name, file, frame, plays, unseen: false };
-  if (frame || (plays && file.type.startsWith("audio/"))) return video;
-  refuseLarge("recording", file);
-  const found = await runTask("inspect", file, '{"cues": []}');
-  return found && { ...video, frame: found.frame, unseen: Boolean(found.frame) };
 }
 
 async function workOf(file) {

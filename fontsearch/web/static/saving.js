@@ -1,19 +1,14 @@
 // Handing files to the user.
 
 import { call } from "./api.js";
-import { el } from "./dom.js";
+import { hand } from "./dom.js";
 import { tell } from "./notices.js";
-import { options, refuseLarge } from "./options.js";
-import { runTask, waitFor } from "./tasks.js";
+import { options } from "./options.js";
+import { runOn } from "./recording.js";
+import { waitFor } from "./tasks.js";
 import { bodyOf, doneTyping, draftText, restyle, state } from "./work.js";
 
 const PATIENCE = 2000;
-
-function hand(blob, download) {
-  const href = URL.createObjectURL(blob);
-  el("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 async function styledBody() {
   doneTyping();
@@ -32,8 +27,7 @@ async function fromServer(path, parameters) {
 async function saveVideo(format) {
   const file = state.video?.file;
   if (!file) throw new Error("There is no video to put the captions on; add one first.");
-  refuseLarge("recording", file);
-  const result = await runTask("render", file, await styledBody(), { format });
+  const result = await runOn("render", file, await styledBody(), { format });
   if (!result) return;
   hand(result.file, result.name);
   tell(...result.notes);

@@ -8,7 +8,7 @@ import { Fetcher } from "./fetching.js";
 import { filterControls } from "./filters.js";
 import { MOST_RESULTS, PAGE, addressOf, drawing, emotionText, felt, readAddress } from "./query.js";
 import { showReading, showTitle, withSuggestions } from "./reading.js";
-import { getShortlist, printShortlist, saveShortlist, unstar } from "./shortlist.js";
+import { getShortlist, startExport, unstar } from "./shortlist.js";
 import { Sliders } from "./sliders.js";
 import { amend, settle, step } from "./steps.js";
 
@@ -190,11 +190,12 @@ function showControls() {
   byId("fonts").ariaCurrent = view ? null : "page";
   byId("shortlist").ariaCurrent = view ? "page" : null;
   byId("back").hidden = !(like || view);
+  byId("count").hidden = Boolean(view);
   byId("ideas").hidden = Boolean(like || view || phrase.trim() || felt(query).length);
   document.body.classList.toggle("resting", Boolean(like || view));
   // The name that a bookmark gets.
   const asked = like ? [`Like ${like}`] : [...felt(query).map(([word]) => word), phrase];
-  const words = view ? "Shortlist" : asked.filter(Boolean).join(", ");
+  const words = view ? "Shortlist" : asked.filter(Boolean).join(", ").slice(0, 80);
   document.title = words ? `${words} · fontsearch` : "fontsearch";
 }
 
@@ -223,7 +224,9 @@ byId("phrase").onbeforeinput = ({ target: { selectionStart, selectionEnd, value 
 };
 byId("phrase").oninput = ({ target: { value }, isComposing }) =>
   ask({ phrase: value }, "phrase", isComposing || value.startsWith(query.phrase));
-byId("brief").onsubmit = (event) => {
+byId("phrase").onkeydown = (event) => {
+  // Safari ends a composition before it sends the Enter that ended it, as key 229.
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
   event.preventDefault();
   if (query.like || query.view) ask({});
   settle();
@@ -238,8 +241,7 @@ byId("more").onclick = async () => {
   await change({ top: Math.min(query.top + PAGE, MOST_RESULTS) });
   (byId("results").children[shown] ?? byId("results").lastChild).querySelector(".name").focus();
 };
-byId("save-list").onclick = () => saveShortlist(drawing(query, scripts)).catch(complain);
-byId("print-list").onclick = () => printShortlist(drawing(query, scripts));
+startExport(() => drawing(query, scripts));
 inPlace(byId("fonts"), () => ({}));
 inPlace(byId("shortlist"), () => ({ view: "shortlist", like: query.like }));
 for (const idea of byId("ideas").querySelectorAll("a")) {

@@ -32,20 +32,6 @@ export function linesOf(cue, draw = run) {
   return lines.map((line) => el("div", { dir: "auto" }, line.map(draw)));
 }
 
-/** Whether this browser `plays` a file, and its `frame` if it can show a picture. */
-export async function examine(file) {
-  const video = el("video", { muted: true, preload: "auto", src: URL.createObjectURL(file) });
-  const plays = await new Promise((settle) => {
-    video.onloadeddata = () => settle(true);
-    video.onerror = () => settle(false);
-    // A phone loads no picture until it is played.
-    video.onsuspend = () => setTimeout(() => settle(video.readyState > 0), 3000);
-  });
-  const frame = plays && video.videoWidth ? [video.videoWidth, video.videoHeight] : null;
-  URL.revokeObjectURL(video.src);
-  return { plays, frame };
-}
-
 export class Stage {
   #video = byId("video");
   #time = 0;

@@ -1,4 +1,4 @@
-// Long work on the recording: its progress, its Cancel button and its result.
+// Long work on the server: its progress, its Cancel button and its result.
 
 import { call } from "./api.js";
 import { button, byId, el } from "./dom.js";
@@ -26,10 +26,10 @@ export function waitFor(words, promise) {
 }
 
 /** The task's result, with its `file` if it made one, or null if it was cancelled. */
-export async function runTask(task, recording, job, parameters = {}) {
+export async function runTask(task, firstWords, path, parameters, body) {
   if (running.has(task)) throw new Error("That work is under way; wait for it, or cancel it.");
   const stop = new AbortController();
-  const words = el("span", {}, `Sending ${recording.name} to the server`);
+  const words = el("span", {}, firstWords);
   const bar = el("progress", { "aria-label": "Progress" });
   const row = el(
     "div.task",
@@ -38,14 +38,10 @@ export async function runTask(task, recording, job, parameters = {}) {
     bar,
     button("link", "Cancel", () => stop.abort()),
   );
-  const body = new FormData();
-  body.append("job", new Blob([job]));
-  body.append("recording", recording);
   running.set(task, stop);
   byId("tasks").append(row);
   try {
-    const options = { method: "POST", body, signal: stop.signal };
-    const response = await call("/api/captions/listen", { task, ...parameters }, options);
+    const response = await call(path, parameters, { method: "POST", body, signal: stop.signal });
     const result = await follow(response.body.getReader(), ({ stage, done, total }) => {
       if (stage && words.textContent !== stage) words.textContent = stage;
       if (total) bar.value = done / total;
@@ -87,7 +83,7 @@ async function withFile(result, first, read, progressed) {
   for (let block = first; block; block = await read()) {
     parts.push(new Blob([block]));
     done += block.length;
-    progressed({ stage: "Receiving the video", done, total: result.size });
+    progressed({ stage: `Receiving ${result.name}`, done, total: result.size });
   }
   if (done !== result.size) throw broken();
   return { ...result, file: new Blob(parts) };

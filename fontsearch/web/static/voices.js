@@ -2,17 +2,13 @@
 
 import { counted } from "./dom.js";
 import { tell } from "./notices.js";
-import { refuseLarge } from "./options.js";
-import { runTask } from "./tasks.js";
+import { runOn } from "./recording.js";
 import { bodyOf, changed, edit, roleOf, state } from "./work.js";
 
 const sameness = (cue) => JSON.stringify([cue.start, cue.end, cue.lines, cue.emotion, cue.font]);
 const isHeard = (cue) => cue.origin.emotion_from === "voice";
 
-function run(task, work, more) {
-  refuseLarge("recording", state.video.file);
-  return runTask(task, state.video.file, bodyOf(work, more));
-}
+const run = (task, work, more) => runOn(task, state.video.file, bodyOf(work, more));
 
 export async function transcribe() {
   const { name } = state.video;
