@@ -15,7 +15,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 SLIDERS = 8
 STARTS = {
@@ -58,12 +58,16 @@ def running(index: str | None) -> Iterator[str]:
             server.terminate()
 
 
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+
+
 def measure_repaints(address: str, moves: int = 60) -> None:
     chance = random.Random(0)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
-        )
+    with chromium() as browser:
         print(f"A slider jumps to a random place {moves} times; 24 results at 1440x900, in ms")
         print(f"{'':34}{'median':>8}{'95%':>8}{'worst':>8}")
         for name, start in STARTS.items():
@@ -77,7 +81,6 @@ def measure_repaints(address: str, moves: int = 60) -> None:
                 middle, high = statistics.median(column), statistics.quantiles(column, n=20)[-1]
                 print(f"{f'{name}: {stage}':34}{middle:8.0f}{high:8.0f}{max(column):8.0f}")
             page.close()
-        browser.close()
 
 
 def main() -> None:

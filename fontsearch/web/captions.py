@@ -32,8 +32,8 @@ from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.web import caption_edits, limits
 from fontsearch.web.caption_work import check_size, styled, too_large, work_of
 from fontsearch.web.editions import Current
-from fontsearch.web.faces import attachment, short_slug
 from fontsearch.web.recordings import TASKS, Asked
+from fontsearch.web.responses import attachment, json_response, short_slug
 from fontsearch.web.tasks import Notes, Task
 
 router = APIRouter(tags=["Captions"])
@@ -46,10 +46,6 @@ _SERVE_IT = (
     "Put these files on a web server, side by side with your page. Browsers show no captions "
     "from a page that is opened from disk."
 )
-
-
-def _json(value: object) -> Response:
-    return Response(msgspec.json.encode(value), media_type="application/json")
 
 
 async def _body(request: Request) -> bytes:
@@ -118,14 +114,14 @@ def read(body: Body, name: Name = "subtitles", encoding: Encoding = None) -> Res
     }
     kept = zip(_KEPT, (header.look, header.palette, source_of(cues)), strict=True)
     answer |= {key: value for key, value in kept if value}
-    return _json(answer)
+    return json_response(answer)
 
 
 @router.post("/api/captions/style", openapi_extra=_TAKES_JOB)
 def style(edition: Current, body: Body) -> Response:
     """Give `cues` their emotions and fonts, keeping any that were set. `drawn` lays each one out,
     in `faces`, at the sizes in `look`."""
-    return _json(styled(edition.index, work_of(body), Notes()))
+    return json_response(styled(edition.index, work_of(body), Notes()))
 
 
 def _few(body: bytes, count: int) -> list[Cue]:
@@ -140,13 +136,13 @@ def split(
     at: Annotated[int | None, Query(description="The first part's length, less spaces.")] = None,
 ) -> Response:
     """One cue as two `cues`. By default it is split at its line break, or near its middle."""
-    return _json({"cues": [*map(fields, caption_edits.split(_few(body, 1)[0], at))]})
+    return json_response({"cues": [*map(fields, caption_edits.split(_few(body, 1)[0], at))]})
 
 
 @router.post("/api/captions/merge", openapi_extra=_TAKES_JOB)
 def merge(body: Body) -> Response:
     """Two cues as one, in `cues`."""
-    return _json({"cues": [fields(caption_edits.merge(*_few(body, 2)))]})
+    return json_response({"cues": [fields(caption_edits.merge(*_few(body, 2)))]})
 
 
 @router.post("/api/captions/house-style", response_class=Response, openapi_extra=_TAKES_JOB)
@@ -183,7 +179,7 @@ def listen(
         with path.open("wb") as copy:
             shutil.copyfileobj(recording.file, copy)
         if task is None:
-            return _json(styled(edition.index, work, Notes(), path))
+            return json_response(styled(edition.index, work, Notes(), path))
         asked = Asked(edition.index, work, path, folder / f"{_stem(name)}.{format}")
         handed_on = True
         return Task(partial(TASKS[task], asked), folder, reword)

@@ -4,7 +4,7 @@ import string
 import zlib
 from base64 import b64encode
 from pathlib import Path
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import HTTPException, Response
 
@@ -17,9 +17,9 @@ from fontsearch.fontfiles.opening import font_bytes, unpacked, unpacked_suffix
 from fontsearch.fontfiles.previews import is_preview
 from fontsearch.records import Font, FontFile
 from fontsearch.search.specimens import specimen
-from fontsearch.tags import slug
 from fontsearch.textfiles import MEGABYTE
 from fontsearch.web.cache import FontCache, host_of
+from fontsearch.web.responses import attachment
 from fontsearch.web.samples import Sample, drawn_part, lacking
 from fontsearch.web.schemas import Face, OneFile
 
@@ -124,13 +124,3 @@ def font_response(font: Font, asked: OneFile, cache: FontCache | None = None) ->
     lasting = _version(file) == asked.v
     response.headers["Cache-Control"] = "private, max-age=86400" if lasting else "no-cache"
     return response
-
-
-def short_slug(name: str) -> str:
-    """The user's words as a file's stem, short enough for any file system."""
-    return slug(name)[:50]
-
-
-def attachment(data: bytes, name: str, media_type: str) -> Response:
-    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(data, headers={"Content-Disposition": disposition}, media_type=media_type)

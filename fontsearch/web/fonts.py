@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from fontsearch import storage
 from fontsearch.errors import FontsearchError
 from fontsearch.fontfiles.handover import file_name, licence_notice
 from fontsearch.indexing import index_format
@@ -19,7 +18,8 @@ from fontsearch.search.specimens import sample_for, scripts_asked
 from fontsearch.web import schemas
 from fontsearch.web.cache import FontCache
 from fontsearch.web.editions import Cache, Current, Edition
-from fontsearch.web.faces import attachment, face_of, font_response
+from fontsearch.web.faces import face_of, font_response
+from fontsearch.web.responses import attachment, json_response
 from fontsearch.web.samples import Sample, scripts_in
 from fontsearch.web.shortlist import style_of
 from fontsearch.web.variants import folded
@@ -28,10 +28,6 @@ router = APIRouter(tags=["Fonts"])
 Finder = Callable[..., Sequence[Hit]]
 """It takes `top`, and `filters` by name."""
 Described = Annotated[schemas.Described, Query()]
-
-
-def _json(value: object) -> Response:
-    return Response(storage.json_bytes(value), media_type="application/json")
 
 
 @router.get("/api/search", response_model=schemas.Results)
@@ -47,7 +43,7 @@ def search(edition: Current, cache: Cache, asked: Annotated[schemas.Search, Quer
     }
     if asked.faces:
         answer["ignored"] = reading.unknown
-    return _json(answer)
+    return json_response(answer)
 
 
 def _results(
@@ -92,14 +88,14 @@ def _results(
 def similar(edition: Current, cache: Cache, asked: Annotated[schemas.Similar, Query()]) -> Response:
     """Find the fonts most like a font. Scores are cosines, and tags are those they share."""
     find = partial(edition.index.similar, edition.find(asked.font).id)
-    return _json(_results(edition, cache, asked, find))
+    return json_response(_results(edition, cache, asked, find))
 
 
 @router.get("/api/tags", response_model=schemas.Tags)
 def tags(edition: Current, asked: Annotated[schemas.Nearby, Query()]) -> Response:
     """List the tags of the index, most used first, or those nearest to a word."""
     listed = edition.index.tags(asked.word or None, asked.top)
-    return _json({"tags": [use._asdict() for use in listed]})
+    return json_response({"tags": [use._asdict() for use in listed]})
 
 
 @router.get("/api/font", response_model=schemas.Details)
@@ -110,7 +106,9 @@ def font(edition: Current, cache: Cache, asked: Described) -> Response:
 
 def _details(edition: Edition, cache: FontCache, font: Font, sample: Sample) -> Response:
     faces = [face_of(font, file, sample, cache).model_dump() for file in font.files or [FontFile()]]
-    return _json(index_format.export_record(font, edition.index.form_tags) | {"faces": faces})
+    return json_response(
+        index_format.export_record(font, edition.index.form_tags) | {"faces": faces}
+    )
 
 
 @router.get("/api/file", response_class=Response)

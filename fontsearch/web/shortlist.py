@@ -18,7 +18,8 @@ from fontsearch.records import Font, FontFile
 from fontsearch.web import schemas
 from fontsearch.web.cache import FontCache
 from fontsearch.web.editions import Cache, Current, Edition
-from fontsearch.web.faces import face_of, short_slug
+from fontsearch.web.faces import face_of
+from fontsearch.web.responses import short_slug
 from fontsearch.web.sheet import POLICY, Pick, sheet
 from fontsearch.web.tasks import Result, Task, Watched
 

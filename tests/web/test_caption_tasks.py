@@ -1,5 +1,6 @@
 """The whole job in Chromium: opening files, long work, the look and house styles."""
 
+import codecs
 import json
 import tempfile
 import threading
@@ -214,6 +215,20 @@ def test_a_reload_asks_for_the_video_again(page, video):
     expect(page.locator("video")).to_have_js_property("videoWidth", 180)
 
 
+def test_an_encoding_that_was_guessed_or_cannot_be_told_is_chosen_from_a_menu(page):
+    give(page, file("cafe.srt", srt((0, 2, "That café again.")).encode("cp1252")))
+    expect_cues(page, "That café again.")
+    page.get_by_label("Encoding").select_option("windows-1251")
+    expect_cues(page, "That cafй again.")
+    give(page, file("kyoto.srt", srt((0, 2, "We met in 京都.")).encode("euc-jp")))
+    expect(page.locator(".notice.problem")).to_contain_text("name its encoding here")
+    for offered in page.get_by_label("Encoding").locator("option").all()[1:]:
+        codecs.lookup(offered.get_attribute("value"))
+    page.get_by_label("Encoding").select_option("euc-jp")
+    expect_cues(page, "We met in 京都.")
+    expect(page.locator(".notice.problem")).to_have_count(0)
+
+
 def test_webvtt_says_that_it_must_be_served(page):
     give(page, TALK)
     archive = zipfile.ZipFile(download(page, "Save WebVTT").path())
@@ -231,8 +246,9 @@ def small_catalogue(tmp_path, foundry, monkeypatch):
     monkeypatch.setattr(sourcefiles, "CATALOGUE", indexed(tmp_path, near, far))
 
 
-def test_the_picker_downloads_a_font_by_its_name(visit, small_catalogue):
-    with serving() as client:
+@pytest.mark.parametrize("in_a_folder", [False, True])
+def test_the_picker_downloads_a_font_by_its_name(visit, small_catalogue, in_a_folder):
+    with serving(sourcefiles.CATALOGUE if in_a_folder else None) as client:
         page = visit(client, "/captions")
         give(page, TALK)
         page.get_by_role("button", name="Font of cue 2").click()

@@ -59,7 +59,9 @@ def test_a_file_reads_the_same_however_it_was_saved(catalogue, encoding):
 
 def test_an_assumed_encoding_is_told_and_can_be_given(catalogue):
     saved = "00:00:01,000 --> 00:00:02,000\nWe met in 京都.".encode("euc-jp")
-    [note] = read(catalogue, saved).json()["notes"]
+    assert "encoding cannot be told" in read(catalogue, saved).json()["error"]
+    western = "00:00:01,000 --> 00:00:02,000\nThat café again.".encode("cp1252")
+    [note] = read(catalogue, western).json()["notes"]
     assert "was assumed" in note
     given = read(catalogue, saved, encoding="euc-jp").json()
     assert (given["cues"][0]["lines"], given["notes"]) == (["We met in 京都."], [])
@@ -79,8 +81,9 @@ def test_each_cue_is_drawn_in_its_font(catalogue, styled):
         ("Dear diary", 422, "example.srt: holds no timed cues"),
         (bytes(range(256)) * 8, 422, "example.srt: "),
         ("00:00:01,000 --> 00:00:02,000\nHello\n\n" * 5001, 413, "5,000 cues"),
+        ("not read --> at all\n" * 20_001, 413, "5,000 cues"),
     ],
-    ids=["prose", "binary", "long"],
+    ids=["prose", "binary", "long", "far too long"],
 )
 def test_a_bad_file_is_explained(catalogue, content, status, words):
     answer = read(catalogue, content)

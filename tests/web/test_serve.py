@@ -15,7 +15,7 @@ def test_it_serves_on_loopback_until_it_is_interrupted():
     with subprocess.Popen(command, **pipes) as process:
         try:
             [address] = re.findall(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())
-            assert "<title>fontsearch" in httpx.get(address, timeout=60, trust_env=False).text
+            assert "fontsearch</title>" in httpx.get(address, timeout=60, trust_env=False).text
             process.send_signal(signal.SIGINT)
             assert process.communicate(timeout=30) == ("", "")
             assert process.returncode == 0

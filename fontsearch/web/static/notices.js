@@ -25,7 +25,7 @@ export const attempting =
   (task) =>
   async (...given) => {
     try {
-      await task(...given);
+      return await task(...given);
     } catch (error) {
       fail(error.message);
     }

@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { button, byId, counted, el } from "./dom.js";
+import { offerEncodings } from "./encodings.js";
 import { forget, keptWorks } from "./kept.js";
 import { attempting, tell } from "./notices.js";
 import { options, refuseLarge } from "./options.js";
@@ -40,9 +41,10 @@ async function sorted(files) {
   return Object.values(kinds).map(([first]) => first);
 }
 
-async function workOf(file) {
+async function workOf(file, encoding) {
   const { name } = file;
-  const { cues, notes, look, palette, source } = await post("/api/captions/read", { name }, file);
+  const read = await post("/api/captions/read", { name, encoding }, file);
+  const { cues, notes, look, palette, source } = read;
   if (!cues.length) throw new Error(`${name}: holds no cues; choose another file`);
   // A draft of this page also has its pinned fonts, and marks the cues that were edited.
   const draft = await jsonOf(file);
@@ -55,11 +57,12 @@ async function workOf(file) {
 let queue = Promise.resolve();
 
 /** Drops are taken in turn, since a video and its subtitles often come one after the other. */
-export const openFiles = attempting(async (files) => {
-  const opening = queue.then(() => openTogether(files));
-  queue = opening.catch(() => {});
-  if (await opening) await transcribe();
-});
+export async function openFiles(files, encoding) {
+  queue = queue.then(attempting(() => openTogether(files, encoding)));
+  const spoken = await queue;
+  offerEncodings((chosen) => openFiles(files, chosen));
+  if (spoken) await attempting(transcribe)();
+}
 
 export function changeVideo(video) {
   cancel("transcribe", "judge");
@@ -78,13 +81,13 @@ function firstStyling(work, more) {
 }
 
 /** Nothing changes until every file has been read. True if there is a recording to transcribe. */
-async function openTogether(files) {
+async function openTogether(files, encoding) {
   const [recording, subtitles, house] = await sorted(files);
   const style = house && { house_style: await house.text() };
   if (house && !(recording || subtitles || state.work)) {
     throw new Error(`${house.name}: is a house style; open it with subtitles or a video`);
   }
-  const [read, notes] = subtitles ? await workOf(subtitles) : [null, []];
+  const [read, notes] = subtitles ? await workOf(subtitles, encoding) : [null, []];
   const video = recording ? await videoOf(recording) : state.video?.file ? state.video : null;
   if (recording && !video) return;
   const spoken = recording && !read && !state.work?.cues.length;

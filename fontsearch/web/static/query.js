@@ -2,7 +2,7 @@
 
 import { address } from "./api.js";
 
-export const USUAL_SIZE = 56;
+const USUAL_SIZE = 56;
 export const PAGE = 24;
 export const MOST_RESULTS = 200;
 const TEXTS = ["phrase", "text", "like", "method", "paragraph", "without", "view"];
