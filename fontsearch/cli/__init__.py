@@ -64,3 +64,7 @@ def main(args: list[str] | None = None) -> None:
         place = f"{error.filename}: " if error.filename else ""
         note(f"error: {place}{error.strerror or error}")
         sys.exit(1)
+    except MemoryError as error:
+        error.__traceback__ = None  # It holds what filled the memory.
+        note("error: there is not enough memory for this input; split it, or free some")
+        sys.exit(1)

@@ -29,12 +29,12 @@ _MARKS = {
 
 
 def build_index(
-    sources: Sequence[Path],
-    out: Path,
+    sources: Sequence[str | Path],
+    out: str | Path,
     *,
     system: bool = False,
-    vectors: Path | None = None,
-    rules: Path | None = None,
+    vectors: str | Path | None = None,
+    rules: str | Path | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
     reporter: Reporter = LOGGED,
@@ -43,11 +43,11 @@ def build_index(
 
     `encoding` is that of the tables and the rules.
     """
-    out = storage.resolved(out)
+    out = storage.resolved(Path(out))
     check_out(out, overwrite)
     settings = Settings(
         Vectors.open(vectors) if vectors else None,
-        Rules.open(rules, encoding, reporter.note) if rules else Rules.open(),
+        Rules.open(Path(rules), encoding, reporter.note) if rules else Rules.open(),
     )
     with writing_to(out):
         read = read_places(sources, out, reporter, encoding)
@@ -65,6 +65,12 @@ def write_index(fonts: list[Font], out: Path, settings: Settings, name: str) -> 
 
 def write_arrays(folder: Path, arrays: Arrays) -> None:
     write_pack(folder / index_format.INDEX_FILE, index_format.KIND, index_format.FORMAT, arrays)
+
+
+def in_memory(folder: Path, arrays: Arrays) -> Pack:
+    """The index of a folder, where there is no place to write it."""
+    content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays)
+    return index_format.open_pack(folder, content)
 
 
 def require_fonts(tally: Tally, name: str) -> None:
@@ -127,5 +133,4 @@ def upgraded_index(folder: Path, old: Pack) -> Pack:
     with suppress(storage.WriteError), writing_to(place):
         write_arrays(place, arrays(place))
         return index_format.open_pack(place)
-    content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays(None))
-    return index_format.open_pack(folder, content)
+    return in_memory(folder, arrays(None))

@@ -75,9 +75,11 @@ def upgrade_stamp(old: Pack) -> str:
     return f"{old.checksum} {FORMAT} {MODEL_NUMBER}"
 
 
-def read_fonts(folder: Path, pack: Pack) -> list[Font]:
+def read_fonts(folder: Path, pack: Pack, names: Container[str] | None = None) -> list[Font]:
+    """All of an index's records, or those with these names."""
     records = Blobs(pack, "fonts")
-    return [decode_record(folder, records[number]) for number in range(len(records))]
+    listed = enumerate(msgspec.json.decode(pack["names"].data)[1])
+    return [decode_record(folder, records[n]) for n, name in listed if not names or name in names]
 
 
 def encode_record(folder: Path, font: Font) -> bytes:

@@ -16,7 +16,13 @@ from fontsearch import outputs, storage
 from fontsearch.errors import FontsearchError
 from fontsearch.indexing import copies, index_format, inventory, sourcefiles
 from fontsearch.indexing.arrays import Settings
-from fontsearch.indexing.build import check_folder, require_fonts, write_arrays, writing_to
+from fontsearch.indexing.build import (
+    check_folder,
+    in_memory,
+    require_fonts,
+    write_arrays,
+    writing_to,
+)
 from fontsearch.indexing.exclusions import Tally, apply_exclusions
 from fontsearch.indexing.joining import across_sources
 from fontsearch.indexing.libraryindex import (
@@ -29,7 +35,7 @@ from fontsearch.indexing.rules import Rules
 from fontsearch.indexing.sourcefiles import DOWNLOADS, SYSTEM, Source
 from fontsearch.indexing.sourcenames import location_of, named_file, new_source, readable_source
 from fontsearch.indexing.sources import read_installed, read_places, with_looks
-from fontsearch.packs import Arrays, Pack, pack_bytes, save_pack
+from fontsearch.packs import Arrays, Pack, save_pack
 from fontsearch.progress import LOGGED, Reporter
 from fontsearch.records import Font
 from fontsearch.words import Vectors
@@ -37,11 +43,11 @@ from fontsearch.words import vectors as vector_packs
 
 
 def add_sources(
-    sources: Sequence[Path],
+    sources: Sequence[str | Path],
     *,
     system: bool = False,
-    vectors: Path | None = None,
-    rules: Path | None = None,
+    vectors: str | Path | None = None,
+    rules: str | Path | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
     reporter: Reporter = LOGGED,
@@ -55,7 +61,7 @@ def add_sources(
         outputs.check_replaceable(in_the_way, overwrite)
         settings = Settings(
             Vectors.open(vectors) if vectors else stored_vectors(files),
-            Rules.open(rules, encoding, reporter.note)
+            Rules.open(Path(rules), encoding, reporter.note)
             if rules
             else Rules.open(files.get(sourcefiles.RULES)),
         )
@@ -69,7 +75,7 @@ def add_sources(
         # A table of one or two tags a font is still of use, if the library knows those fonts.
         names = {font.name for fonts in read.values() for font in fonts}
         others = [
-            catalogue_fonts(),
+            catalogue_fonts(names),
             *(s.fonts for place, s in present.items() if place not in read),
         ]
         namesakes = [[font for font in fonts if font.name in names] for fonts in others]
@@ -187,8 +193,7 @@ def sound_index() -> Pack:
             write_arrays(place, arrays(sourcefiles.stamp(files)))
             return index_format.open_pack(place)
     files, place = sourcefiles.stored(), None
-    content = pack_bytes(index_format.KIND, index_format.FORMAT, arrays(sourcefiles.stamp(files)))
-    return index_format.open_pack(storage.home(), content)
+    return in_memory(storage.home(), arrays(sourcefiles.stamp(files)))
 
 
 def check_library(overwrite: bool) -> None:

@@ -68,9 +68,9 @@ def _with_catalogue(sources: list[list[Font]], rules: Rules) -> list[list[Font]]
     return [catalogue, *([f for f in fonts if not spoils(f)] for fonts in sources)]
 
 
-def catalogue_fonts() -> list[Font]:
+def catalogue_fonts(names: Container[str] | None = None) -> list[Font]:
     pack = index_format.open_pack(sourcefiles.CATALOGUE)
-    return index_format.read_fonts(sourcefiles.CATALOGUE, pack)
+    return index_format.read_fonts(sourcefiles.CATALOGUE, pack, names)
 
 
 def stored_vectors(files: Mapping[str, Path]) -> Vectors | None:

@@ -48,7 +48,7 @@ _ANSWERS = {
     **dict.fromkeys(["", "null", "none", "unknown", "n/a", "?"], None),
 }
 _GOOGLE_CLASSES = {"sans": "sans serif", "serif": "serif", "slab": "slab serif"}
-_WEIGHTED = re.compile(r"(.*?[^\d\s].*?)\s*(?:[:=]\s*|\((?=0[.,]))(-?[\d.,]*\d\s*%?)\)?")
+_WEIGHTED = re.compile(r"([\d\s]*+.+?)(?:[:=]\s*|\((?=0[.,]))(-?[\d.,]*\d\s*%?)\)?")
 _DECIMAL_COMMA = re.compile(r"([:=(]\s*(?:0|1(?=,0+\b))),(?=\d+\s*(?:[,;|、)]|$))", re.MULTILINE)
 
 

@@ -23,13 +23,14 @@ class Rules:
         cls, path: Path | None = None, encoding: str | None = None, warn: Warn | None = None
     ) -> "Rules":
         """The bundled lists, or those in a TOML or JSON file."""
-        path = path or bundled("rules.toml")
+        if path is None:
+            path, encoding = bundled("rules.toml"), "utf-8"
         text = read_text(path, FILE_LIMIT, encoding, warn)
         remedy = 'write two lists, as in: unreadable = ["dingbat"] and form = ["serif"]'
         try:
             decode = msgspec.json.decode if text.lstrip().startswith("{") else msgspec.toml.decode
             stated = decode(text, type=dict[str, list[str]])
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             raise FontsearchError(f"{path}: is not a rules file ({error}); {remedy}") from error
         lists = {comparable(key): frozenset(map(comparable, tags)) for key, tags in stated.items()}
         if not lists or (unknown := sorted(lists.keys() - {"unreadable", "form"})):

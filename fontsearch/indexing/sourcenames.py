@@ -16,9 +16,9 @@ from fontsearch.records import Font
 from fontsearch.tags import slug
 
 
-def location_of(path: Path) -> str:
+def location_of(place: str | Path) -> str:
     """A crawl is the same source whether its folder or its file of records is named."""
-    path = storage.resolved(path)
+    path = storage.resolved(Path(place))
     return storage.storable(str(path.parent if path.name == index_format.CRAWL_FILE else path))
 
 
@@ -54,7 +54,7 @@ def named_file(name: str, files: Mapping[str, Path]) -> str:
     listed = {path.stem: key for key, path in files.items()}
     if name in listed:
         return listed[name]
-    place = location_of(Path(name)) if name else None
+    place = location_of(name) if name else None
     for key, path in files.items():
         if (source := readable_source(path)) and source.location == place:
             return key

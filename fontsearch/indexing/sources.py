@@ -27,9 +27,10 @@ from fontsearch.textfiles import read_bytes, require_file
 
 
 def read_places(
-    sources: Sequence[Path], folder: Path, reporter: Reporter, encoding: str | None
+    places: Sequence[str | Path], folder: Path, reporter: Reporter, encoding: str | None
 ) -> list[list[Font]]:
     """Each source's fonts, with looks, and with their files stored in the index's `folder`."""
+    sources = list(map(Path, places))
     # Font files are read together, since they may be slices of one font.
     files = [s for s in sources if is_readable_name(s.name) and s.exists() and not s.is_dir()]
     scans = _scan([file.resolve() for file in files], folder, reporter)

@@ -120,7 +120,7 @@ def _with_json_cells(row: dict[str, str]) -> dict[str, object]:
     decoded: dict[str, object] = dict(row)
     for column in _JSON_COLUMNS:
         if row.get(column, "").startswith(("[", "{")):
-            with suppress(msgspec.DecodeError):
+            with suppress(msgspec.DecodeError, RecursionError):
                 decoded[column] = msgspec.json.decode(row[column])
     return decoded
 

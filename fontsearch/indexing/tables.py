@@ -1,6 +1,7 @@
 """Read font records from JSON, JSON Lines and CSV files."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from fontsearch.textfiles import MEGABYTE, Warn, read_text
 
 EXPORT_FORMAT = 1
 FILE_LIMIT = 512 * MEGABYTE
+NAMESAKE_LIMIT = 1000
 
 
 def read_table(path: Path, warn: Warn, encoding: str | None = None) -> list[Font]:
@@ -35,6 +37,12 @@ def read_table(path: Path, warn: Warn, encoding: str | None = None) -> list[Font
             fonts.append(parse_font(row, folder))
         except (ValueError, msgspec.ValidationError) as error:
             warn(f"{path}: {place}: {error}; skipped")
+    for name, rows in Counter(font.name for font in fonts).most_common(1):
+        if rows > NAMESAKE_LIMIT:
+            raise FontsearchError(
+                f"{path}: has {rows:,} rows for {name!r}, and the limit is {NAMESAKE_LIMIT:,}; "
+                "check that the name column holds the fonts' names"
+            )
     return within_table(fonts)
 
 
@@ -44,7 +52,11 @@ def _json_rows(text: str, path: Path, warn: Warn) -> Rows:
     except (msgspec.DecodeError, RecursionError) as error:
         if "trailing characters" in str(error) and text.lstrip().startswith("{"):
             return _line_rows(text, path, warn)
-        raise FontsearchError(f"{path}: is not valid JSON ({error}); correct it") from error
+        cause, place = str(error), ""
+        if byte := re.search(r" \(byte (\d+)\)", cause):
+            line = text.encode().count(b"\n", 0, int(byte[1])) + 1
+            cause, place = cause.replace(byte[0], ""), f" line {line}:"
+        raise FontsearchError(f"{path}:{place} is not valid JSON ({cause}); correct it") from error
     if isinstance(document, dict):
         fields = dict(zip(field_names(tuple(document)), document.values(), strict=True))
         if "fonts" in fields:
@@ -67,7 +79,7 @@ def _line_rows(text: str, path: Path, warn: Warn) -> Rows:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                yield f"line {number}", msgspec.json.decode(line)
+                yield f"line {number}", msgspec.json.decode(line.rstrip().removesuffix(","))
             except (msgspec.DecodeError, RecursionError) as error:
                 warn(f"{path}: line {number}: is not valid JSON ({error}); skipped")
 

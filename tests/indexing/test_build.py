@@ -178,3 +178,12 @@ def test_pipes_loops_and_odd_names_in_a_folder(run, tmp_path):
     assert all(f"{folder / name}: " in outcome.err for name in ("x.ttf", "loop.ttf", "up"))
     for name in ("x.ttf", "loop.ttf"):
         assert run("index", folder / name, "--out", tmp_path / "out").code == 1
+
+
+def test_running_out_of_memory_is_an_error(run, tmp_path, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("fontsearch.indexing.build.read_places", exhausted)
+    outcome = run("index", "big.csv", "--out", tmp_path / "out")
+    assert outcome.code == 1 and "error: there is not enough memory" in outcome.err

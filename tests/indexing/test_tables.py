@@ -159,3 +159,28 @@ def test_a_row_is_never_half_read(tmp_path, row, cause):
 def test_an_open_quotation_mark_does_not_swallow_rows(tmp_path):
     with pytest.raises(FontsearchError, match=r"row 2.*quotation mark"):
         read(tmp_path, "a.csv", 'name,tags\nPier,"misty, grey\nDune,"dry, warm"\n')
+
+
+def test_bad_json_is_named_by_its_line(tmp_path):
+    with pytest.raises(FontsearchError, match=r"a\.json: line 3: is not valid JSON \(.*comma"):
+        read(tmp_path, "a.json", '[\n{"name": "雨雨雨雨雨雨", "tags": ["a"]},\n]\n\n')
+
+
+def test_json_lines_may_end_in_commas(tmp_path):
+    fonts, warnings = read(tmp_path, "a.jsonl", '{"name": "A", "tags": ["a"]},\n' * 2)
+    assert [font.name for font in fonts] == ["A"] and not warnings
+
+
+@pytest.mark.parametrize(
+    "cell", ["a" + " " * 200_000 + "b:x" * 200, "[" * 100_000 + "a" * 400], ids=["spaces", "nested"]
+)
+def test_a_monstrous_cell_costs_only_its_row(tmp_path, cell):
+    fonts, [warning] = read(tmp_path, "a.csv", f"name,tags\nA,{cell}\nB,warm\n")
+    assert [font.name for font in fonts] == ["B"] and "row 2: has a name or a tag" in warning
+
+
+def test_a_name_has_a_limit_of_rows(tmp_path):
+    rows = [f"A,tag {number}\n" for number in range(1001)]
+    assert len(read(tmp_path, "a.csv", "".join(["name,tag\n", *rows[1:]]))[0][0].tags) == 1000
+    with pytest.raises(FontsearchError, match="has 1,001 rows for 'A'"):
+        read(tmp_path, "a.csv", "".join(["name,tag\n", *rows]))
