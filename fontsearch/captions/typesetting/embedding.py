@@ -12,7 +12,7 @@ from fontsearch.captions.look import ASCENT, DESCENT, LINE
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface, unwanted_features
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.opening import open_tables, saved
+from fontsearch.fontfiles.opening import saved
 
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
@@ -50,14 +50,13 @@ def subsets(
 
 
 def _subset(face: Typeface, text: str, web: bool, line: float) -> Subset:
-    from fontsearch.fontfiles.cutting import cut_for_player
+    from fontsearch.fontfiles.subsetting import static_subset
 
     identity = f"{face.font.id}\n{face.file.style}\n{face.scale}\n{face.growth}\n{line}\n{text}"
     family = f"Caption{hashlib.sha256(identity.encode()).hexdigest()[:8].upper()}"
     try:
-        with open_tables(face.path, face.file.face) as font:
-            cut_for_player(font, text, face.file.axes, unwanted_features(text))
-            if face.growth and "glyf" in font:
+        with static_subset(face.path, face.file, text, unwanted_features(text)) as font:
+            if face.growth:
                 _embolden(font, face.growth / face.scale * font["head"].unitsPerEm)
             _rename(font, face, family)
             _set_vertical_metrics(font, face, line)
@@ -73,6 +72,8 @@ def _subset(face: Typeface, text: str, web: bool, line: float) -> Subset:
 
 def _embolden(font: "TTFont", distance: float) -> None:
     """Move every outline outwards. Players' own bold is too slight, and differs among them."""
+    if "glyf" not in font:
+        _to_truetype(font)
     glyphs, metrics = font["glyf"], font["hmtx"]
     for name in font.getGlyphOrder():
         glyph = glyphs[name]
@@ -97,6 +98,27 @@ def _embolden(font: "TTFont", distance: float) -> None:
             int, (x.min(), y.min(), x.max(), y.max())
         )
         metrics[name] = advance, bearing + glyph.xMin - left
+
+
+def _to_truetype(font: "TTFont") -> None:
+    """PostScript outlines are programs, and have no points to move."""
+    from fontTools.fontBuilder import FontBuilder
+    from fontTools.pens.cu2quPen import Cu2QuPen
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+    glyphs = {}
+    for name, outline in font.getGlyphSet().items():
+        pen = TTGlyphPen(None)
+        outline.draw(Cu2QuPen(pen, font["head"].unitsPerEm / 1000, reverse_direction=True))
+        glyphs[name] = pen.glyph()
+    del font["CFF "]
+    builder = FontBuilder(font=font)
+    builder.isTTF = True
+    builder.setupGlyf(glyphs)
+    builder.setupMaxp()
+    font.sfntVersion, font.recalcBBoxes = "\0\1\0\0", True
+    for name, glyph in glyphs.items():
+        font["hmtx"][name] = font["hmtx"][name][0], glyph.xMin
 
 
 def _rename(font: "TTFont", face: Typeface, family: str) -> None:
