@@ -1,5 +1,6 @@
 """The commands that build and empty indexes: index, sources and export."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -53,7 +54,8 @@ def index(
     taken = [(f"dropped: {step.name}", step.fonts, step.tags) for step in tally.exclusions]
     first, last = ((step.name, step.fonts, step.tags) for step in (tally.read, tally.kept))
     print_table(["", "Fonts", "Tags"], [first, *taken, last])
-    note(f"search it with: fontsearch query {f'--index {out} ' if out else ''}--emotion happy")
+    place = f"--index {shlex.quote(str(out))} " if out else ""
+    note(f"search it with: fontsearch query {place}--emotion happy")
 
 
 @commands.command()

@@ -13,6 +13,7 @@ from fontsearch.fontfiles import licences
 from fontsearch.fontfiles.coverage import NATIONAL_SETS
 from fontsearch.glyphs import VECTOR_SIZE
 from fontsearch.records import Font
+from fontsearch.storage import resolved
 from fontsearch.tags import FROM_LETTERS, comparable, tidy
 
 TAG_LIMIT = 1000
@@ -87,7 +88,9 @@ def parse_font(row: object, folder: Path) -> Font:
         if type(fields.get(key)) in (int, str):
             fields[key] = " ".join(str(fields[key]).split())
     if isinstance(answer := fields.get("commercial"), str | int):
-        fields["commercial"] = _ANSWERS.get(str(answer).strip().lower(), answer)
+        if (word := str(answer).strip().lower()) not in _ANSWERS:
+            raise ValueError(f"has {answer!r:.40} under commercial, not yes, no or unknown")
+        fields["commercial"] = _ANSWERS[word]
     for key in ("files", "scripts"):
         if isinstance(fields.get(key), str):
             fields[key] = [part.strip() for part in re.split("[|;]", fields[key])]
@@ -122,7 +125,7 @@ def _settle(font: Font, folder: Path, stated_commercial: bool) -> None:
         if file.path:
             if max(map(len, Path(file.path).parts), default=0) > 255 or len(file.path) > 2000:
                 raise ValueError("has a file whose path is too long")
-            file.path = str((folder / file.path).resolve())
+            file.path = str(resolved(folder / file.path))
         _check_characters(file.characters)
         if look := file.look:
             if len(look.vector) != VECTOR_SIZE or not all(-1 <= n <= 1 for n in look.vector):

@@ -25,6 +25,7 @@ _JSON_COLUMNS = (
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _GOOGLE_TAG = re.compile(r"\s*/[^/]+/[^/]+")
+_FONT_WEIGHT = re.compile(r"^[2-9]00\b|thin|light|regular|normal|bold|black|heavy", re.I)
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
 
 
@@ -62,11 +63,17 @@ def spreadsheet_rows(text: str, path: Path, warn: Warn) -> Rows:
             warn(f"{path}: row {number}: has more cells than the header; skipped")
         elif row and not _is_header(row):
             rows.append((f"row {number}", row))
-    # Beside a list of tags, a weight column is the font's own weight.
-    lists = sum(bool(re.search("[,;|、]", row.get("tags", ""))) for _, row in rows)
-    if "weight" in columns and "tags" in columns and lists * 2 < len(rows):
+    weighted = "weight" in columns and "tags" in columns
+    if weighted and sum(_weighs_the_font(row) for _, row in rows) * 2 < len(rows):
         return _weighted_rows(rows, path, warn)
     return ((place, _with_json_cells(row)) for place, row in rows)
+
+
+def _weighs_the_font(row: dict[str, str]) -> bool:
+    """A weight such as 700 or Bold, or any beside a list of tags, is not the strength of a tag."""
+    return bool(
+        re.search("[,;|、]", row.get("tags", "")) or _FONT_WEIGHT.search(row.get("weight", ""))
+    )
 
 
 def _cells(body: str, separator: str, number: int, path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -184,3 +184,16 @@ def test_a_name_has_a_limit_of_rows(tmp_path):
     assert len(read(tmp_path, "a.csv", "".join(["name,tag\n", *rows[1:]]))[0][0].tags) == 1000
     with pytest.raises(FontsearchError, match="has 1,001 rows for 'A'"):
         read(tmp_path, "a.csv", "".join(["name,tag\n", *rows]))
+
+
+@pytest.mark.parametrize("weights", [("700", "400", "100"), ("Bold", "Extra Light", "Medium")])
+def test_a_fonts_own_weight_is_not_a_tags(tmp_path, weights):
+    table = "Font,Weight,Tag\nA,{},warm\nA,{},round\nB,{},cold\n".format(*weights)
+    fonts, warnings = read(tmp_path, "a.csv", table)
+    assert [font.tags for font in fonts] == [{"warm": 1, "round": 1}, {"cold": 1}] and not warnings
+
+
+def test_a_file_that_is_a_loop_of_links_keeps_its_row(tmp_path):
+    (tmp_path / "loop.ttf").symlink_to("loop.ttf")
+    [font], _ = read(tmp_path, "a.csv", "name,tags,files\nA,warm,loop.ttf\n")
+    assert font.files[0].path == str(tmp_path / "loop.ttf")
