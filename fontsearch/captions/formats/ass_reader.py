@@ -34,6 +34,7 @@ from fontsearch.captions.formats.ass_script import (
     tags_of,
 )
 from fontsearch.captions.formats.cue_blocks import seconds
+from fontsearch.captions.formats.limits import check_source, lines_of
 from fontsearch.captions.look import LARGEST_SIDE, USUAL_FRAME, WHITE, code, is_light, rgb
 from fontsearch.captions.markup import Marks, Markup, squeeze
 from fontsearch.errors import FontsearchError
@@ -51,6 +52,7 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SONG = re.compile(r"op|ed|opening|ending|songs?|lyrics?|kara(oke)?|romaji|kanji|insert|fx|kfx")
 _SIGN = re.compile(r"signs?|titles?|typeset(ting)?|ts|notes?|screen|onscreen|credits?|logo|banner")
 _HIGHLIGHT = re.compile(r"\\t\(-?\d+,-?\d+,1,\\c&H\w{6}&\)")
+_DRAWING = re.compile(r"\bm [-\d. mnlbspc]+")
 _TRANSPARENT = 0xF8
 
 
@@ -63,7 +65,7 @@ class _Event(NamedTuple):
 
 
 def read_ass(text: str, name: str, reporter: Reporter) -> list[Cue]:
-    lines = text.split("\n")
+    lines = lines_of(text, name, text.count("\nDialogue:") + text.count("\nComment:"))
     script = Script(line for line in lines if not line.lstrip().lower().startswith("dialogue:"))
     events = [_event(*each, script) for each in _event_fields(lines, name, reporter)]
     spoken = [event for event in events if event.cue.is_dialogue]
@@ -146,6 +148,8 @@ def _event(fields: Fields, place: str, script: Script) -> _Event:
     if "text" not in fields or any(char.isalpha() for value in margins for char in value):
         raise FontsearchError(f"{place} has too few fields; match it to the Format line")
     style = script.style(fields.get("style", ""))
+    # A traced picture is long, but is never taken apart.
+    check_source(len(_DRAWING.sub("", fields["text"])), place)
     text = _Text(_HIGHLIGHT.sub("", fields["text"]), style, script)
     cue = cue_from_pieces(*times, text.pieces)
     cue.markup += text.points(squeeze("".join(cue.lines)))

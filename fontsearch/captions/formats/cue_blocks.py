@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple, NoReturn
 
 from fontsearch.captions.cue import LONGEST_TEXT, WORD_JOINER
+from fontsearch.captions.formats.limits import check_source, lines_of
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Reporter
 
@@ -85,7 +86,7 @@ def _surely_timed(line: str) -> bool:
 class Splitter:
     def __init__(self, text: str, name: str, reporter: Reporter, *, webvtt: bool) -> None:
         self._name, self._reporter, self._webvtt = name, reporter, webvtt
-        self._lines = text.split("\n")
+        self._lines = lines_of(text, name, text.count("->"))
         self._bare = [_bare(line) for line in self._lines]
         self.asides: list[tuple[int, str]] = []
         """The line and text of WebVTT's header, notes, styles and regions, as they are passed."""
@@ -120,6 +121,7 @@ class Splitter:
                 if self._webvtt and not kept and any(":" not in word for word in known.split()):
                     self._refuse(at, label, "has text among its settings")
                 text = "\n".join([words, *(self._lines[row] for row in kept)])
+                check_source(len(text), f"{self._name}: the cue on line {at + 1}")
                 name = "" if label is None else self._bare[label]
                 yield Block(at + 1, seconds(*times[:4]), seconds(*times[4:]), known, text, name)
             label = next_label

@@ -20,6 +20,7 @@ from fontsearch.captions.cue import (
     with_events,
 )
 from fontsearch.captions.formats.base import Files, Format, Track
+from fontsearch.captions.formats.limits import MOST_CUES, MOST_OBJECTS, check_count
 from fontsearch.captions.look import Look
 from fontsearch.captions.styling.styles import palette_of
 from fontsearch.errors import FontsearchError
@@ -60,6 +61,7 @@ class CueJson(Format):
         return suffix == self.suffix or bool(re.match(r'\{\s*"', text))
 
     def read(self, text: str, name: str, reporter: Reporter) -> list[Cue]:
+        check_count(text.count("{") + text.count("["), MOST_OBJECTS, "objects and lists", name)
         try:
             file = msgspec.json.decode(text, type=_File, strict=False)
         except msgspec.ValidationError:
@@ -79,6 +81,7 @@ class CueJson(Format):
             raise FontsearchError(
                 f'{name}: holds no list of cues; give JSON like {{"format": 1, "cues": [...]}}'
             )
+        check_count(len(file.cues), MOST_CUES, "cues", name)
         cues = [_cue(entry, f"{name}: cue {number}") for number, entry in enumerate(file.cues, 1)]
         return restored(cues, name, file.look, file.palette, file.source)
 

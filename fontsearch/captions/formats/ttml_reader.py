@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
-from fontsearch.captions.cue import Cue, Header, checked, cue_from_pieces, timed_words
+from fontsearch.captions.cue import LONGEST_TEXT, Cue, Header, checked, cue_from_pieces, timed_words
 from fontsearch.captions.formats.ass_script import number
+from fontsearch.captions.formats.limits import MOST_CUES, MOST_PARTS, check_count, check_source
 from fontsearch.captions.look import LINE, WHITE, is_colour, rgb, spelt
 from fontsearch.errors import FontsearchError
 from fontsearch.progress import Reporter
@@ -26,6 +27,7 @@ STYLING = {
 """What only TTML can say of some words, with the prefix of its namespace."""
 METADATA = ("title", "desc", "copyright")
 
+_PARAGRAPH = re.compile(r"<(?:\w+:)?p\b")
 _CLOCK = re.compile(r"(\d{1,4}):(\d\d):(\d\d(?:[.,]\d+)?)(?::(\d{1,4})(?:\.\d+)?)?")
 _OFFSET = re.compile(r"(\d{1,20}(?:\.\d+)?)(h|ms|m|s|f|t)?")
 _LENGTH = re.compile(r"([\d.]+)(%|px|c|rw|rh)")
@@ -41,6 +43,8 @@ Settings = dict[str, str]
 def read_ttml(text: str, name: str, reporter: Reporter) -> list[Cue] | None:
     from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped]
 
+    check_count(text.count("<"), MOST_PARTS, "tags", name)
+    check_count(len(_PARAGRAPH.findall(text)), MOST_CUES, "cues", name)
     try:
         root = fromstring(text.strip(), forbid_entities=True, forbid_external=True)
     except ParseError as error:
@@ -163,6 +167,9 @@ class _Reader:
         )
 
     def _paragraph(self, element: Element, scope: _Scope) -> Iterator[Cue]:
+        place = f"{self._name}: cue {self._count + 1}"
+        check_count(sum(1 for _ in element.iter()), 2 * LONGEST_TEXT, "tags", place)
+        check_source(sum(map(len, element.itertext())), place)
         spans, pieces, last = list(self._spans(element, scope)), [], " "
         for text, inner, reading in spans:
             if inner.settings.get("space") != "preserve" and text != "\n":
@@ -170,7 +177,6 @@ class _Reader:
             pieces.append((text, _marks(inner.settings) | reading | {"time": str(inner.begin)}))
             last = text or last
         self._count += 1
-        place = f"{self._name}: cue {self._count}"
         if not (shown := [inner for text, inner, _ in spans if text.strip()]):
             return
         if any(inner.end is None for inner in shown):
