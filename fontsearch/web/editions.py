@@ -3,7 +3,8 @@
 import asyncio
 import gc
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,14 @@ from fontsearch.storage import home, newest
 from fontsearch.web.cache import FontCache
 
 
+@contextmanager
+def as_not_found() -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise HTTPException(404, str(error)) from error
+
+
 class Edition:
     """One opening of the index, with all that is remembered about it."""
 
@@ -29,11 +38,8 @@ class Edition:
             self.index.search("happy", "letter")
 
     def find(self, name: str) -> Font:
-        try:
-            font = self.index.find(name)
-        except UsageError as error:
-            raise HTTPException(404, str(error)) from error
-        return self.downloads.of(font)
+        with as_not_found():
+            return self.downloads.of(self.index.find(name))
 
 
 class LiveIndex:

@@ -17,7 +17,7 @@ from fontsearch.search.filters import FILTERS, parameter
 from fontsearch.search.specimens import sample_for, scripts_asked
 from fontsearch.web import schemas
 from fontsearch.web.cache import FontCache
-from fontsearch.web.editions import Cache, Current, Edition
+from fontsearch.web.editions import Cache, Current, Edition, as_not_found
 from fontsearch.web.faces import face_of, font_response
 from fontsearch.web.responses import attachment, json_response
 from fontsearch.web.samples import Sample, scripts_in
@@ -87,7 +87,8 @@ def _results(
 @router.get("/api/similar", response_model=schemas.Results)
 def similar(edition: Current, cache: Cache, asked: Annotated[schemas.Similar, Query()]) -> Response:
     """Find the fonts most like a font. Scores are cosines, and tags are those they share."""
-    find = partial(edition.index.similar, edition.find(asked.font).id)
+    with as_not_found():
+        find = partial(edition.index.similar, edition.index.reference(asked.font))
     return json_response(_results(edition, cache, asked, find))
 
 

@@ -54,6 +54,12 @@ def test_one_box_takes_names_and_briefs_and_shows_its_reading(visit, catalogue):
     expect(page.get_by_role("slider", name="elegant")).to_have_value("60")
 
 
+def test_a_name_can_be_found_while_a_slider_is_set(visit, catalogue):
+    page = visit(catalogue, "/?emotion=calm&phrase=fraunces")
+    press(page, "Search for the name alone")
+    expect(page.locator(".name").first).to_have_text("Fraunces")
+
+
 def test_a_pasted_letter_can_be_read_and_is_never_cut_in_silence(visit, catalogue):
     page = visit(catalogue)
     box, letter = page.get_by_label(BRIEF), "Dear Sam,\n\nWe sell cider. " + "It is rustic. " * 12

@@ -128,7 +128,7 @@ function respell(typed, meant) {
   goTo({ phrase: at < 0 ? meant : phrase.slice(0, at) + meant + phrase.slice(at + typed.length) });
 }
 
-function show(asked, { results, model, reading, fonts = indexSize, ...answer }) {
+function show(asked, { results, model, fonts = indexSize, ...answer }) {
   byId("more").hidden =
     Boolean(asked.view) || results.length < asked.top || asked.top >= MOST_RESULTS;
   for (const { at, result } of staying) {
@@ -140,7 +140,7 @@ function show(asked, { results, model, reading, fonts = indexSize, ...answer }) 
   if (!asked.like) scripts = answer.show ?? scripts;
   cards.show(results, model);
   showTitle(asked, model?.name);
-  showReading(reading, { tag: addSlider, respell });
+  showReading(answer.reading, { tag: addSlider, respell });
   byId("export").hidden = !(asked.view && results.length);
   notify(false, ...(asked.view ? shortlistNotes(results, answer) : notes(asked, results, answer)));
   if (indexSize !== undefined && fonts !== indexSize) describeIndex();
@@ -152,10 +152,15 @@ function shortlistNotes(results, { gone }) {
   return [`Not in this index: ${gone.join(", ")}. `, remove];
 }
 
-function notes(asked, results, { narrowing, note }) {
-  const parts = [];
+function notes(asked, results, { narrowing, note, reading }) {
+  const [parts, { phrase }] = [[], asked];
   const ignored = [...asked.without].filter((each) => asked.text.normalize().includes(each));
   const ignore = (more) => () => goTo({ like: query.like, without: more && query.without + more });
+  const isName = reading?.like.some((name) => name.toLowerCase() === phrase.trim().toLowerCase());
+  if (isName && felt(asked).length) {
+    const alone = button("link", "Search for the name alone", () => goTo({ emotion: new Map() }));
+    parts.push("With a feeling set, these are fonts like it. ", alone, " ");
+  }
   if (note) parts.push(`${note}. `);
   if (narrowing && narrowing.characters !== narrowing.ignored) {
     parts.push(button("link", "Show the others too", ignore(narrowing.characters)), " ");
