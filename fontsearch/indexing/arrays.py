@@ -1,5 +1,6 @@
 """From font records to the arrays of an index file. Nothing here writes to disk."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -81,7 +82,9 @@ def index_arrays(
         len(GROUPS["forms"]),
         MODEL_NUMBER,
     )
-    records = (index_format.encode_record(folder, font) for font in kept)
+    # An index with a stamp is made again at every change, and never shipped.
+    level = zlib.Z_BEST_SPEED if stamp else zlib.Z_DEFAULT_COMPRESSION
+    records = (index_format.encode_record(folder, font, level) for font in kept)
     uses = Counter(tag for font in kept for tag in _clear_tags(font))
     arrays = {
         "about": json_array(about),

@@ -82,10 +82,10 @@ def read_fonts(folder: Path, pack: Pack, names: Container[str] | None = None) ->
     return [decode_record(folder, records[n]) for n, name in listed if not names or name in names]
 
 
-def encode_record(folder: Path, font: Font) -> bytes:
+def encode_record(folder: Path, font: Font, level: int) -> bytes:
     """JSON, compressed if it holds looks, which are long."""
     data = msgspec.json.encode(relative_to(folder, font))
-    return zlib.compress(data) if any(file.look for file in font.files) else data
+    return zlib.compress(data, level) if any(file.look for file in font.files) else data
 
 
 def decode_record(folder: Path, data: memoryview) -> Font:

@@ -88,7 +88,8 @@ def add_sources(
             if gone := ", ".join(sorted({f.name for f in before} - {f.name for f in fonts})):
                 reporter.note(f"{location}: no longer holds {shorten(gone, 200)}; removed")
             added.append(new_source(location, fonts, [*present.values(), *added]))
-        _commit(files, added, settings, new)
+        if new or not _holds_already(files, added, list(present.values())):
+            _commit(files, added, settings, new)
     return tally
 
 
@@ -208,6 +209,12 @@ def _changing(overwrite: bool = False) -> Iterator[dict[str, Path]]:
     with writing_to(storage.home()):
         storage.sweep_drafts(sourcefiles.folder())
         yield sourcefiles.stored()
+
+
+def _holds_already(files: Mapping[str, Path], added: list[Source], present: list[Source]) -> bool:
+    """Whether these are the latest sources as they stand, and the index is made from them."""
+    latest, again = ([(s.name, s.fonts) for s in each] for each in (present[-len(added) :], added))
+    return latest == again and sourcefiles.current_index(storage.home(), files) is not None
 
 
 def _commit(

@@ -8,7 +8,7 @@ from fontsearch import Index
 from fontsearch.indexing import index_format
 from fontsearch.indexing.joining import across_sources
 from fontsearch.records import Font, FontFile
-from tests.support.indexes import listed, names, real_font, write_records
+from tests.support.indexes import contents, listed, names, real_font, write_records
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 AXOLOTL = {"name": "Axolotl", "tags": ["salamander", "pond", "amphibian"]}
@@ -92,3 +92,12 @@ def test_indexing_a_place_again_names_what_left(run, tmp_path):
     run("index", write_records(table, [AXOLOTL]))
     assert "no longer holds Axolotl" in run("index", write_records(table)).err
     assert run("sources", "--remove", table).code == 0
+
+
+def test_indexing_an_unchanged_source_again_writes_nothing(run, home, tmp_path):
+    (tmp_path / "rye.woff2").write_bytes(real_font("rye"))
+    places = tmp_path / "rye.woff2", write_records(tmp_path / "tags.jsonl")
+    first, before = run("index", *places), contents(home)
+    assert run("index", *places).out == first.out and contents(home) == before
+    # The later source leads, so another order is a change.
+    assert run("index", places[0]).code == 0 and contents(home) != before
