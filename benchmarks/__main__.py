@@ -1,8 +1,6 @@
-"""Time every command and public call, then run each comparison with its baseline.
+"""Run every benchmark in turn: python -m benchmarks DATA CACHE [--million]
 
-python -m benchmarks DATA [--million]
-
-Needs the `all`, `dev` and `train` extras, ffmpeg and chromium.
+It needs Linux, the `all`, `dev` and `train` extras, ffmpeg and chromium.
 """
 
 import subprocess
@@ -12,22 +10,28 @@ from pathlib import Path
 import typer
 
 
-def main(data: Path, million: bool = False) -> None:
-    parts: dict[str, list[object]] = {
-        "interfaces": [data],
-        "search": [data, *["--million"] * million],
-        "crawl": [data],
-        "linebreak": [data],
-        "captions": [data],
-        "speech": [data],
-        "live": [data],
-        "web": [],
-    }
-    for name, arguments in parts.items():
+def runs(data: Path, cache: Path, million: bool) -> list[tuple[object, ...]]:
+    """Each module, with the arguments that docs/figures.md gives."""
+    return [
+        ("search", data, *["--million"] * million),
+        ("crawl", data),
+        ("web",),
+        ("captions", data),
+        ("speech", data),
+        ("speech", data, "--series"),
+        ("live", data),
+        ("linebreak", data),
+        ("interfaces", data),
+        ("limits",),
+        ("licences", cache),
+    ]
+
+
+def main(data: Path, cache: Path, million: bool = False) -> None:
+    for name, *arguments in runs(data, cache, million):
         print(f"\n## {name}", flush=True)
-        subprocess.run(
-            [sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)], check=True
-        )
+        command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)]
+        subprocess.run(command, check=True)
 
 
 if __name__ == "__main__":

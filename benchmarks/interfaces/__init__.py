@@ -1,0 +1,1 @@
+"""Time every command, Python call and HTTP endpoint."""
