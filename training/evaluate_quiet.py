@@ -1,8 +1,6 @@
 """How calm captions are to watch: the share of a talk's cues that stay in the quiet font.
 
-python -m training.evaluate_quiet DATA_FOLDER
-
-The target is over 95% on the English lecture.
+python -m training.evaluate_quiet DATA
 """
 
 import argparse

@@ -31,7 +31,7 @@ from training.emotion.corpora import NEUTRAL, Line, part
 from training.emotion.scores import Array, fonts, log_loss
 
 RIGHT = 76
-"""Percent. The target is 70 on dialogue from another source."""
+"""Percent. Dialogue from another source is harder, so this leaves a margin over 70."""
 TALK_LINES = 1500
 
 

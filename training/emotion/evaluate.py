@@ -1,11 +1,10 @@
 """Score emotion from words, through `caption`.
 
-python -m training.emotion.evaluate DATA text|tune|dialogue|languages|lecture
+python -m training.emotion.evaluate DATA text|tune|dialogue|languages
 """
 
 import argparse
 import json
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -86,33 +85,18 @@ def languages() -> None:
         print(f"{name}: {judged} of {len(readings)} lines are judged")
 
 
-def lecture(data: Path) -> None:
-    for path in sorted((data / "subtitle-files/talks").glob("*.srt")):
-        cues = caption(path).cues
-        font, count = Counter(cue.font for cue in cues).most_common(1)[0]
-        calm = sum(
-            max(c.emotion, key=c.emotion.__getitem__) == "neutral" for c in cues if c.emotion
-        )
-        print(
-            f"{path.name}: {100 * count / len(cues):.1f}% of {len(cues)} cues in {font}; "
-            f"neutral is the likeliest emotion in {100 * calm / len(cues):.1f}%"
-        )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("what", choices=["text", "tune", "dialogue", "languages", "lecture"])
+    parser.add_argument("what", choices=["text", "tune", "dialogue", "languages"])
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         if options.what == "text":
             text(options.data, Path(scratch))
         elif options.what in ("tune", "dialogue"):
             dialogue("tune" if options.what == "tune" else "test", Path(scratch))
-        elif options.what == "languages":
-            languages()
         else:
-            lecture(options.data)
+            languages()
 
 
 if __name__ == "__main__":
