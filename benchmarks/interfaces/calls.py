@@ -70,7 +70,7 @@ def _listen(given: Inputs) -> Work:
     from fontsearch.speech.audio import Recording
     from fontsearch.speech.emotion import Listener
 
-    samples = next(iter(Recording(given.speech).blocks()))
+    [samples] = Recording(given.speech).clips([(0, 3)])
     return partial(Listener("en"), samples, "The train leaves at nine.")
 
 
@@ -123,7 +123,7 @@ CAPTIONS = {
     "`WhisperTranscriber`, 8 s": Call(
         lambda x: partial(speech.WhisperTranscriber(), x.speech, "en")
     ),
-    "`Listener`, one cue": Call(_listen),
+    "`Listener`, a cue of 3 s": Call(_listen),
 }
 
 
