@@ -1,5 +1,6 @@
 """Read a font's character map as Unicode, whatever its encoding, and write it back as that."""
 
+import struct
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -12,6 +13,8 @@ Glyph = int | str
 
 _SYMBOL, _SYMBOL_PAGE = (3, 0), 0xF000
 _VARIATION_SEQUENCES = 14
+_WINDOWS_UNICODE = (3, 1)
+_NEARLY_EMPTY = 64  # In bytes: a map of six runs of characters.
 # Windows' own versions of Shift-JIS, GB 2312, Big5 and Wansung, which hold more characters.
 _CODE_PAGES = {(3, 2): "cp932", (3, 3): "gbk", (3, 4): "cp950", (3, 5): "cp949", _SYMBOL: "cp1252"}
 
@@ -24,6 +27,14 @@ def number_glyphs(ttfont: TTFont) -> None:
 def character_map(ttfont: TTFont) -> dict[int, Glyph]:
     """The glyph for each code point."""
     return _unicode_map(ttfont) or _legacy_map(ttfont)
+
+
+def has_windows_unicode(ttfont: TTFont) -> bool:
+    """Whether it has the usual map with something in it, told without decoding any."""
+    data = ttfont.reader["cmap"]
+    records = struct.iter_unpack(">HHL", data[4 : 4 + 8 * int.from_bytes(data[2:4])])
+    starts = (start for *encoding, start in records if tuple(encoding) == _WINDOWS_UNICODE)
+    return any(int.from_bytes(data[start + 2 : start + 4]) > _NEARLY_EMPTY for start in starts)
 
 
 def is_legacy(ttfont: TTFont) -> bool:

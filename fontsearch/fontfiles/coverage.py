@@ -1,10 +1,11 @@
 """Sets of characters, kept as sorted half-open ranges: start, end, start, end..."""
 
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 
 from fontsearch.records import Font, FontFile
 
@@ -18,6 +19,7 @@ NATIONAL_SETS = {
     "ks-x-1001": ("euc_kr", 0xB0A1, 0xC8FE),
 }
 """Each level of ideographs, and Korea's syllables: a codec, and the first and last code in it."""
+_SPACE_OR_SELECTOR = re.compile(r"[\s\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def to_ranges(code_points: Iterable[int]) -> list[int]:
@@ -66,12 +68,16 @@ def contains(characters: Sequence[int], code_point: int) -> bool:
 
 def is_invisible(character: str) -> bool:
     """White space, controls, format characters and variation selectors need no ink."""
-    return (
-        character.isspace()
-        or unicodedata.category(character) in ("Cc", "Cf")
-        or "\ufe00" <= character <= "\ufe0f"
-        or "\U000e0100" <= character <= "\U000e01ef"
+    return bool(_SPACE_OR_SELECTOR.match(character)) or unicodedata.category(character) in (
+        "Cc",
+        "Cf",
     )
+
+
+def invisible_in(text: str) -> list[str]:
+    """Quicker than asking of each character: only these few kinds can be invisible."""
+    doubtful = chain(filterfalse(str.isprintable, text), _SPACE_OR_SELECTOR.findall(text))
+    return list(filter(is_invisible, doubtful))
 
 
 def needed(text: str) -> list[int]:

@@ -1,59 +1,52 @@
 """Find the characters that really draw: a mapped glyph may be blank, or a stand-in."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from fontsearch.fontfiles import charmaps, naming, watermarks, woff2
-from fontsearch.fontfiles.coverage import from_ranges, is_invisible, to_ranges
+from fontsearch.fontfiles.coverage import from_ranges, invisible_in, is_invisible, to_ranges
 from fontsearch.fontfiles.hashed import suffix_of
 from fontsearch.fontfiles.opening import font_bytes, open_face, open_tables, rewritten, unpacked
 from fontsearch.fontfiles.watermarks import Picture
 from fontsearch.languages.scripts import compiled
 
 PROBE_SIZE = 32
+_SAMPLE = {*range(0x80), *map(ord, "àáäåçèéíîñóöøúüßÀÉÖÜ£¿šł")}
 # Too many to draw one by one.
 _KANJI_AND_HANGUL = r"[\p{Han}\p{Hangul}]"
 # In bytes: a TrueType glyph of two points, and a CFF glyph that only states its width.
 _TINY_GLYPH, _TINY_CHARSTRING = 20, 6
 
 
-class _Outlines(NamedTuple):
-    """What the stored outlines tell of a glyph, by its number, without drawing it."""
-
-    has_ink: Callable[[int], bool | None]
-    """None when only drawing can tell."""
-    identity: Callable[[int], Hashable]
-    """Equal for glyphs that are copies of each other."""
-
-
 def drawn_characters(ttfont: TTFont, font: FreeTypeFont) -> list[int]:
-    """Draws Latin and doubtful glyphs, and takes the outline tables' word for the rest."""
+    """Draws some Latin and all doubtful glyphs, and takes the outline tables' word for the rest."""
     charmaps.number_glyphs(ttfont)
-    glyphs = {point: int(glyph) for point, glyph in charmaps.character_map(ttfont).items()}
-    outlines = _outlines(ttfont)
-    verdicts = {point: outlines.has_ink(glyph) for point, glyph in glyphs.items()}
-    pictures = {
-        point: picture_of(font, point)
-        for point, verdict in verdicts.items()
-        if verdict is None or (verdict and point in watermarks.LATIN)
+    mapped = charmaps.character_map(ttfont)
+    points = mapped.keys() - map(ord, invisible_in("".join(map(chr, mapped))))
+    (outlines, tiny), picture = _outlines(ttfont), cache(partial(picture_of, font))
+    copies = {
+        point: outline
+        for point in points
+        if (outline := outlines[int(mapped[point])]) and (len(outline) > tiny or picture(point))
     }
-    blank = {point for point, verdict in verdicts.items() if verdict is False}
-    blank.update(point for point, picture in pictures.items() if picture is None)
-    copies = {point: outlines.identity(glyphs[point]) for point in glyphs.keys() - blank}
-    latin = {point: each for point, each in pictures.items() if each and point in watermarks.LATIN}
-    blank |= _stand_ins(font, latin, copies, " ".join(naming.read_names(ttfont).values()))
-    return to_ranges(
-        point
-        for point in glyphs.keys() - blank
-        # An accented letter is usually built on the plain one, and is as blank as that is.
-        if not (is_invisible(chr(point)) or _plain(point) in blank)
-    )
+    latin = copies.keys() & watermarks.LATIN
+    trial = watermarks.is_trial(" ".join(naming.read_names(ttfont).values()))
+    # Drawing takes most of the time, so a sample that is sound speaks for the other Latin glyphs.
+    sample = latin & _SAMPLE | watermarks.sharing({point: copies[point] for point in latin})
+    false: set[int] = set()
+    if trial or _undrawn(picture, sample, copies, trial):
+        false = _undrawn(picture, latin, copies, trial)
+    blank = points - copies.keys() | false
+    # An accented letter is usually built on the plain one, and is as blank as that is.
+    accented = {point for base in blank for point in _built_on().get(base, ())}
+    return to_ranges(copies.keys() - blank - accented)
 
 
 def for_browser(source: Path | bytes, face: int) -> bytes:
@@ -73,44 +66,47 @@ def for_browser(source: Path | bytes, face: int) -> bytes:
     return unpacked(data, face) if suffix_of(data) == ".ttc" else data
 
 
-def _stand_ins(
-    font: FreeTypeFont, latin: Mapping[int, Picture], copies: Mapping[int, Hashable], notice: str
+def _undrawn(
+    picture: Callable[[int], Picture | None],
+    judged: set[int],
+    copies: Mapping[int, bytes],
+    trial: bool,
 ) -> set[int]:
-    found = watermarks.borrowed_shapes(latin)
-    if logos := watermarks.logos(latin, copies, notice):
+    """Those of `judged` that are blank or show something else, and all that show the same logo."""
+    pictures = {point: each for point in judged if (each := picture(point))}
+    found = judged - pictures.keys() | watermarks.borrowed_shapes(pictures)
+    if logos := watermarks.logos(pictures, copies, trial):
         stored = {copies[point] for point in logos}
-        drawn = {picture_of(font, point) for point in {copies[p]: p for p in logos}.values()}
+        found |= {point for point, copy in copies.items() if copy in stored}
+    if drawn := {pictures[point] for point in logos & pictures.keys()}:
         left_out = compiled(_KANJI_AND_HANGUL).match
-        found |= logos | {point for point, copy in copies.items() if copy in stored}
-        found |= {p for p in copies if not left_out(chr(p)) and picture_of(font, p) in drawn}
+        found |= {p for p in copies if not left_out(chr(p)) and picture(p) in drawn}
     return found
 
 
-def _plain(point: int) -> int:
-    return ord(unicodedata.normalize("NFD", chr(point))[0]) if point < 0x2000 else point
+@cache
+def _built_on() -> dict[int, list[int]]:
+    """The accented forms of each letter."""
+    forms = defaultdict(list)
+    for point in range(0x2000):
+        forms[ord(unicodedata.normalize("NFD", chr(point))[0])].append(point)
+    return forms
 
 
-def _outlines(ttfont: TTFont) -> _Outlines:
-    if compact := ttfont.get("CFF ") or ttfont.get("CFF2"):
-        programs = compact.cff.topDictIndex[0].CharStrings.charStringsIndex
-        ends = programs.offsets
-        return _Outlines(
-            lambda glyph: ends[glyph + 1] - ends[glyph] > _TINY_CHARSTRING or None,
-            lambda glyph: programs[glyph].bytecode,
-        )
+def _outlines(ttfont: TTFont) -> tuple[list[bytes], int]:
+    """Each glyph as it is stored, and the size up to which only drawing tells if it has ink."""
     if woff2.is_packed(ttfont):
         packed = woff2.PackedGlyphs(ttfont)
-        return _Outlines(lambda glyph: packed.contours[glyph] != 0, packed.stored)
-    data, starts = memoryview(ttfont.reader["glyf"]), ttfont["loca"].locations
-
-    def stored(glyph: int) -> memoryview:
-        return data[starts[glyph] : starts[glyph + 1]] if glyph + 1 < len(starts) else data[:0]
-
-    def has_ink(glyph: int) -> bool | None:
-        size = len(stored(glyph))
-        return size > 0 and (size > _TINY_GLYPH or None)
-
-    return _Outlines(has_ink, lambda glyph: bytes(stored(glyph)))
+        glyphs = enumerate(packed.contours)
+        return [b"".join(packed.stored(glyph)) if inked else b"" for glyph, inked in glyphs], 0
+    if compact := ttfont.get("CFF ") or ttfont.get("CFF2"):
+        programs = compact.cff.topDictIndex[0].CharStrings.charStringsIndex
+        programs.file.seek(programs.offsetBase)
+        data, starts, tiny = programs.file.read(), programs.offsets, _TINY_CHARSTRING
+    else:
+        data, starts, tiny = ttfont.reader["glyf"], ttfont["loca"].locations, _TINY_GLYPH
+    stored = [data[start:end] for start, end in pairwise(starts)]
+    return stored + [b""] * (ttfont["maxp"].numGlyphs - len(stored)), tiny
 
 
 def picture_of(font: FreeTypeFont, point: int) -> Picture | None:

@@ -100,6 +100,8 @@ def _has_legacy_map(source: Path | bytes, face: int) -> bool:
     from fontsearch.fontfiles import charmaps
 
     with suppress(Exception), open_tables(source, face) as ttfont:
+        if charmaps.has_windows_unicode(ttfont):  # Quick, and true of nearly every font.
+            return False
         charmaps.number_glyphs(ttfont)
         return charmaps.is_legacy(ttfont)
     return False

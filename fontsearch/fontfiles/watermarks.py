@@ -6,10 +6,10 @@ the character that it replaces. The limits lie just above what honest fonts of G
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from functools import cache
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -42,10 +42,20 @@ class Picture(NamedTuple):
     pixels: bytes
 
 
+def is_trial(notice: str) -> bool:
+    """`notice` is what the font says of itself."""
+    return bool(_TRIAL.search(notice))
+
+
+def sharing(outlines: Mapping[int, Hashable]) -> set[int]:
+    """The characters whose outline is a copy of another's."""
+    return {point for group in _groups(outlines) for point in group}
+
+
 def logos(
-    pictures: Mapping[int, Picture], outlines: Mapping[int, Hashable], notice: str
+    pictures: Mapping[int, Picture], outlines: Mapping[int, Hashable], trial: bool
 ) -> set[int]:
-    """Characters that show a stand-in. `notice` is what the font says of itself.
+    """Characters that show a stand-in.
 
     Hinting draws copies differently from one kind of character to the next, and copies may be
     stored differently, so both pictures and stored outlines are compared.
@@ -53,13 +63,14 @@ def logos(
     letters = {shape for point, shape in pictures.items() if point < 0x80 and chr(point).isalpha()}
     if len(letters) < _FEWEST_SHAPES:
         return _crowded(outlines) if not letters else set()
-    usual = float(np.quantile(list(map(_outline_length, letters)), 0.9))
     plain = {point: shape for point, shape in pictures.items() if point < 0x80}
-    lengths = {point: _outline_length(shape) / usual for point, shape in plain.items()}
+    measured = _outline_lengths([*{*plain.values()}])
+    usual = float(np.quantile([measured[shape] for shape in letters], 0.9))
+    lengths = {point: measured[shape] / usual for point, shape in plain.items()}
     found = {point for point, length in lengths.items() if length > _longest(chr(point))}
     for shapes in (pictures, {point: outlines[point] for point in pictures}):
         found.update(*(group for group in _groups(shapes) if not _may_share(group, lengths)))
-    if _TRIAL.search(notice):
+    if trial:
         found |= _near_copies([p for p in plain if lengths[p] >= _SHORTEST_LOGO], pictures, found)
     return found | _crowded(outlines)
 
@@ -76,10 +87,11 @@ def borrowed_shapes(pictures: Mapping[int, Picture]) -> set[int]:
 
 
 def _groups(shapes: Mapping[int, Hashable]) -> list[list[int]]:
-    groups = defaultdict(list)
+    counts, groups = Counter(shapes.values()), defaultdict(list)
     for point, shape in shapes.items():
-        groups[shape].append(point)
-    return [group for group in groups.values() if len(group) > 1]
+        if counts[shape] > 1:
+            groups[shape].append(point)
+    return list(groups.values())
 
 
 def _ink(picture: Picture) -> NDArray[np.int16]:
@@ -111,10 +123,15 @@ def _near(first: Picture, second: Picture) -> bool:
     return all(map(np.ptp, small)) and bool(np.corrcoef(small)[0, 1] > _LEAST_CORRELATION)
 
 
-def _outline_length(picture: Picture) -> int:
-    ink = _ink(picture)
-    inside = np.abs(ink[1:] - ink[:-1]).sum() + np.abs(ink[:, 1:] - ink[:, :-1]).sum()
-    return int(inside + ink[[0, -1]].sum() + ink[:, [0, -1]].sum())
+def _outline_lengths(pictures: list[Picture]) -> dict[Picture, int]:
+    """All are measured at once, one below the other with a blank row between them."""
+    tops = [*accumulate((picture.size[1] + 1 for picture in pictures), initial=0)]
+    sheet = np.zeros((tops[-1] + 1, max(picture.size[0] for picture in pictures) + 2), np.int16)
+    for top, ((width, height), pixels) in zip(tops, pictures, strict=False):
+        ink = np.frombuffer(pixels, np.uint8).reshape(height, width)
+        sheet[top + 1 : top + 1 + height, 1 : 1 + width] = ink
+    rows = np.abs(np.diff(sheet, axis=0)).sum(1) + np.abs(np.diff(sheet[:-1], axis=1)).sum(1)
+    return dict(zip(pictures, np.add.reduceat(rows, tops[:-1]).tolist(), strict=True))
 
 
 def _longest(char: str) -> float:
@@ -149,7 +166,7 @@ def _may_share(group: list[int], lengths: Mapping[int, float]) -> bool:
 def _crowded(outlines: Mapping[int, Hashable]) -> set[int]:
     """Scripts borrow shapes from each other, so only letters of one script count together."""
     found = set()
-    for group in _groups(outlines):
+    for group in (group for group in _groups(outlines) if len(group) >= _TOO_MANY_ALIKE):
         letters = defaultdict(set)
         for char in map(chr, group):
             if char.isalpha() and unicodedata.is_normalized("NFKD", char):

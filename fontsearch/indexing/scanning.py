@@ -23,7 +23,7 @@ from fontsearch.indexing import index_format
 from fontsearch.records import Font
 from fontsearch.storage import write_bytes
 
-CACHE_FORMAT = 3
+CACHE_FORMAT = 4
 WORTH_WORKERS = 12
 
 Job = tuple[Path, str]
