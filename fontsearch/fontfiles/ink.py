@@ -17,7 +17,7 @@ from fontsearch.fontfiles.opening import font_bytes, open_face, open_tables, rew
 from fontsearch.fontfiles.watermarks import Picture
 from fontsearch.languages.scripts import compiled
 
-PROBE_SIZE = 32
+PROBE_SIZE, _LARGE_SIZE = 32, 128
 _SAMPLE = {*range(0x80), *map(ord, "àáäåçèéíîñóöøúüßÀÉÖÜ£¿šł")}
 # Too many to draw one by one.
 _KANJI_AND_HANGUL = r"[\p{Han}\p{Hangul}]"
@@ -43,6 +43,11 @@ def drawn_characters(ttfont: TTFont, font: FreeTypeFont) -> list[int]:
     false: set[int] = set()
     if trial or _undrawn(picture, sample, copies, trial):
         false = _undrawn(picture, latin, copies, trial)
+    if trial:
+        large = font.font_variant(size=_LARGE_SIZE)
+        enlarged = {p: each for p in latin if p < 0x80 and (each := picture_of(large, p))}
+        marks = {copies[point] for point in watermarks.lettered(enlarged)}
+        false |= {point for point, copy in copies.items() if copy in marks}
     blank = points - copies.keys() | false
     # An accented letter is usually built on the plain one, and is as blank as that is.
     accented = {point for base in blank for point in _built_on().get(base, ())}

@@ -1,7 +1,7 @@
 """Tell the characters for which a font shows something else, such as a trial font's logo.
 
-Two things give a logo away: unrelated characters share its shape, or it has far more outline than
-the character that it replaces. The limits lie just above what honest fonts of Google Fonts reach.
+A logo gives itself away if unrelated characters share its shape, or if it has far more outline or
+strokes than a letter. The limits lie just above what honest fonts of Google Fonts reach.
 """
 
 import re
@@ -73,6 +73,23 @@ def logos(
     if trial:
         found |= _near_copies([p for p in plain if lengths[p] >= _SHORTEST_LOGO], pictures, found)
     return found | _crowded(outlines)
+
+
+def lettered(pictures: Mapping[int, Picture]) -> set[int]:
+    """ASCII characters that show a word, however small: a line across meets too many strokes."""
+    strokes = {point: _strokes(picture) for point, picture in pictures.items()}
+    letters = [count for point, count in strokes.items() if chr(point).isalpha()]
+    if len(letters) < _FEWEST_SHAPES:
+        return set()
+    most = 2 * np.quantile(letters, 0.9)
+    return {p for p, count in strokes.items() if count > most + 2 * (chr(p) in _INTRICATE)}
+
+
+def _strokes(picture: Picture) -> int:
+    """The most that are met across or down, leaving out two lines that may graze a curve."""
+    inked = _ink(picture) > 127
+    counts = ((np.diff(each, prepend=False) & each).sum(1) for each in (inked, inked.T))
+    return max(int(np.sort(each)[-3:][0]) for each in counts)
 
 
 def borrowed_shapes(pictures: Mapping[int, Picture]) -> set[int]:

@@ -1,6 +1,7 @@
 import string
 
 import pytest
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from fontsearch.fontfiles.coverage import missing
 from fontsearch.fontfiles.reading import read_data
@@ -54,3 +55,30 @@ def test_a_logo_may_be_moved_and_squeezed_to_fit():
 
 def test_a_letter_keeps_its_shape_when_another_is_drawn_with_it():
     assert lacking("oîpð", alike=["oî"], characters=ASCII + "ð") == {"î"}
+
+
+@pytest.mark.parametrize("replaced", "4&.R")
+def test_a_small_word_may_replace_one_character_of_a_trial_font(replaced):
+    def mark(tables):
+        pen = TTGlyphPen(None)
+        for left in range(50, 450, 32):
+            pen.moveTo((left, 300))
+            for corner in (left, 380), (left + 16, 380), (left + 16, 300):
+                pen.lineTo(corner)
+            pen.closePath()
+        tables["glyf"][f"u{ord(replaced):05X}"] = glyph = pen.glyph()
+        glyph.recalcBounds(None)
+
+    font = edited(make_font("Swash DEMO"), mark)
+    assert missing(read_data(font, "trial").faces[0].file.characters, ASCII) == replaced
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_control_characters_may_show_anything(kind):
+    shared = "-\x02\x10\x11\x12\x13\x14\x15"
+    assert lacking(ASCII, alike=[shared], kind=kind) == set()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_logo_is_found_among_the_rarer_accented_letters(kind):
+    assert lacking("éőŵ", logo="őŵ", characters=ASCII + "é", kind=kind) == set("őŵ")
