@@ -1,7 +1,8 @@
 import pytest
 
 from fontsearch.errors import FontsearchError
-from fontsearch.fontfiles.opening import open_font
+from fontsearch.fontfiles.archives import FILE_LIMIT
+from fontsearch.fontfiles.opening import font_bytes, open_font, open_tables, stated_name
 from fontsearch.records import FontFile
 from tests.support.fonts import make_collection, make_font
 
@@ -20,6 +21,18 @@ def test_axes_apply_by_tag_in_any_order():
     bold = ink(data, axes={"wght": 700, "wdth": 100})
     assert bold == ink(data, axes={"wdth": 100, "wght": 700}) == ink(data, axes={"wght": 700})
     assert bold > 1.3 * ink(data)
+
+
+@pytest.mark.parametrize("opener", [font_bytes, open_tables, lambda path: stated_name(path, 0)])
+def test_every_way_in_has_the_same_limits(tmp_path, opener):
+    web = make_font(kind="woff2")
+    (tmp_path / "swelling").write_bytes(web[:16] + b"\xff" * 4 + web[20:])
+    with (tmp_path / "large").open("wb") as file:
+        file.write(make_font())
+        file.truncate(FILE_LIMIT + 1)
+    for name in ("swelling", "large"):
+        with pytest.raises(OSError, match="limit of 128 MB"):
+            opener(tmp_path / name)
 
 
 def test_a_bad_file_never_becomes_a_system_font(tmp_path):
