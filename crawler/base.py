@@ -13,11 +13,14 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from fontsearch.errors import FontsearchError, UsageError
+from fontsearch.fontfiles.archives import FILE_LIMIT
 from fontsearch.network import is_web_address
 from fontsearch.progress import LOGGED, Reporter
+from fontsearch.textfiles import MEGABYTE
 
 from .addresses import START_URL, Hosts, slug_of
 from .markup import Markup
+from .settings import DOWNLOAD_MAXSIZE
 
 LONGEST_PAUSE = 15 * 60
 
@@ -92,6 +95,7 @@ def status_of(error: BaseException) -> int | None:
 
 def reason_of(error: BaseException) -> str:
     if isinstance(error, DownloadCancelledError):
-        return "the answer is over the size limit"
+        page, download = DOWNLOAD_MAXSIZE // MEGABYTE, FILE_LIMIT // MEGABYTE
+        return f"the answer is over the limit of {page} MB for a page, or {download} MB for a font"
     status = status_of(error)
     return f"the site answered {status}" if status else str(error) or type(error).__name__
