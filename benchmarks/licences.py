@@ -1,6 +1,6 @@
 """Compare the verdicts on Debian's fonts with each package's debian/copyright.
 
-python -m benchmarks.licences CACHE
+python -m benchmarks.licences CACHE [--installed]
 
 debian-fonts.csv is a model-labelled reading of those files. Every font in it may be used in paid
 work; `embeddable` is "no" where its terms are copyleft or forbid changes. Some packages are in
@@ -10,12 +10,14 @@ Debian's non-free component, which apt must know.
 import csv
 from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
 
 import typer
-from fontTools.ttLib import TTFont
 
 from fontsearch.fontfiles import licences, naming, neighbours, terms
-from fontsearch.fontfiles.reading import font_paths
+from fontsearch.fontfiles.folders import font_paths
+from fontsearch.fontfiles.opening import open_tables
 from indexes.packages import debian_package
 
 
@@ -23,20 +25,36 @@ def verdicts(folder: Path) -> set[tuple[str, str | None]]:
     """Each family with the licence that it is given. No glyph is drawn, which saves minutes."""
     found = set()
     for path in font_paths(folder):
-        with TTFont(path, fontNumber=0, lazy=True) as tables:
+        with open_tables(path) as tables:
             names = naming.read_names(tables)
-            family = naming.family_name(tables, names)
-        places = neighbours.places(neighbours.on_disk(path.parent))
-        found.add((family, terms.font_terms(names, family, path.stem, places).licence))
+            family = naming.family_name(tables, names, path.stem)
+        around = neighbours.on_disk(path.parent)
+        found.add((family, terms.font_terms(names, family, path, around).licence))
     return found
 
 
-def main(cache: Path) -> None:
+def as_installed(root: Path, scratch: Path) -> Path:
+    """The unpacked package's files beside the list that dpkg keeps of them."""
+    listing = scratch / root.name / "var/lib/dpkg/info" / f"{root.name}.list"
+    listing.parent.mkdir(parents=True)
+    listing.write_text("".join(f"/{path.relative_to(root)}\n" for path in root.rglob("*")), "utf-8")
+    (scratch / root.name / "usr").symlink_to(root.absolute() / "usr")
+    return scratch / root.name / "usr/share"
+
+
+def main(
+    cache: Path,
+    installed: Annotated[
+        bool, typer.Option(help="As apt leaves them, not as loose files.")
+    ] = False,
+) -> None:
     counts: Counter[str] = Counter()
     with Path(__file__).with_name("debian-fonts.csv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table))
     for row in rows:
-        found = verdicts(debian_package(row["package"], cache))
+        root = debian_package(row["package"], cache)
+        with TemporaryDirectory() as scratch:
+            found = verdicts(as_installed(root, Path(scratch)) if installed else root)
         answers = [licences.allows_commercial_use(licence) for _, licence in found]
         counts["families"] += len(found)
         counts["families unknown"] += answers.count(None)

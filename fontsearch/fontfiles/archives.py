@@ -32,6 +32,10 @@ def is_font_name(name: str) -> bool:
     return name.lower().endswith(FONT_SUFFIXES) and not name.startswith("._")
 
 
+def is_zip_name(name: str) -> bool:
+    return name.lower().endswith(".zip") and not name.startswith("._")
+
+
 def is_licence_name(name: str) -> bool:
     plain_text = PurePosixPath(name).suffix.lower() in ("", ".txt", ".md")
     return plain_text and not name.startswith("._") and bool(_LICENCE_NAME.search(name))
@@ -59,6 +63,9 @@ class Archive:
 
     def fonts(self) -> Iterator[PurePosixPath]:
         return (path for path in self._members if is_font_name(path.name))
+
+    def zips(self) -> Iterator[PurePosixPath]:
+        return (path for path in self._members if is_zip_name(path.name))
 
     def licences(self) -> Iterator[PurePosixPath]:
         return (

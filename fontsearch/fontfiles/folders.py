@@ -10,10 +10,18 @@ from fontsearch.fontfiles import archives
 from fontsearch.progress import SILENT
 from fontsearch.textfiles import Warn
 
+_CONVERT = "convert to OTF or TTF, as FontForge does"
+_UNREAD = {
+    (".pfb", ".pfa"): f"Type 1 fonts cannot be read; {_CONVERT}",
+    (".dfont", ".suit", ".eot"): f"old Mac and EOT fonts cannot be read; {_CONVERT}",
+    (".bdf", ".pcf", ".pcf.gz", ".fon", ".otb"): "bitmap fonts have no outlines",
+    (".rar", ".7z", ".sit"): "of archives, only zips are opened; unpack the others",
+}
+
 
 def is_readable_name(name: str) -> bool:
     """Whether the name is that of a font file or a zip."""
-    return archives.is_font_name(name) or (name.lower().endswith(".zip") and name[:2] != "._")
+    return archives.is_font_name(name) or archives.is_zip_name(name)
 
 
 def shown(path: Path | str) -> str:
@@ -27,10 +35,12 @@ def font_paths(folder: Path, warn: Warn = SILENT.note) -> Iterator[Path]:
     Linked folders are followed, and each real folder is read once. `warn` hears of what is skipped.
     """
 
-    def skip(path: Path, cause: str) -> None:
+    def skip(path: Path | str, cause: str) -> None:
         warn(f"{shown(path)}: {cause}; left out")
 
     seen: set[str] = set()
+    stems: set[str] = set()
+    others: list[Path] = []
     # Links wait at the front and so come last, which lets a folder go by its own name.
     waiting = deque([folder])
     while waiting:
@@ -49,12 +59,16 @@ def font_paths(folder: Path, warn: Warn = SILENT.note) -> Iterator[Path]:
             try:
                 mode = path.stat().st_mode
             except OSError as error:
-                skip(path, f"cannot be reached ({error.strerror})")
+                if is_readable_name(path.name) or not path.suffix:
+                    skip(path, f"cannot be reached ({error.strerror})")
                 continue
             if not stat.S_ISDIR(mode):
-                if is_readable_name(path.name) and stat.S_ISREG(mode):
+                if not is_readable_name(path.name):
+                    others.append(path)
+                elif stat.S_ISREG(mode):
+                    stems.add(path.stem)
                     yield path
-                elif is_readable_name(path.name):
+                else:
                     skip(path, "is not a plain file")
             elif not path.is_symlink():
                 inner.append(path)
@@ -64,3 +78,9 @@ def font_paths(folder: Path, warn: Warn = SILENT.note) -> Iterator[Path]:
             else:
                 waiting.appendleft(path)
         waiting.extend(reversed(inner))
+    # A font that is also there in a format that is read is not missed.
+    missed = [path for path in others if path.stem not in stems and path.name[:2] != "._"]
+    for suffixes, cause in _UNREAD.items():
+        if found := [path for path in missed if path.name.lower().endswith(suffixes)]:
+            more = f" and {len(found) - 1:,} more" if found[1:] else ""
+            skip(f"{found[0]}{more}", cause)

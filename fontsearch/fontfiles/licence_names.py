@@ -34,6 +34,7 @@ NAMES = {
     "LPPL-1.3c": rf"gust font {_LICENCE}|latex project public {_LICENCE}|\blppl\b",
     "mplus": "^mplus$",
     "MIT": r"(?:opensource|spdx)\.org/licenses?/mit\b|" + _short("mit"),
+    "BSD": r"\bbsd ?[23]( clause)?\b|\b[23] clause bsd\b|" + _short("bsd"),
     "CC0-1.0": r"\bcc0\b|creativecommons\.org/publicdomain/zero|(?:creative commons|\bcc) zero",
     "Unlicense": r"unlicense\.org|" + _short("unlicense"),
     "WTFPL": r"\bwtfpl\b",
@@ -83,6 +84,17 @@ WHOLE_TEXTS = [
         "permission is hereby granted, free of charge, to any person obtaining a copy of this "
         "software and associated documentation files",
         "other dealings in the software",
+    ),
+    (
+        "BSD",
+        "redistribution and use in source and binary forms, with or without modification, are "
+        "permitted provided that",
+        "possibility of such damage",
+    ),
+    (
+        PUBLIC_DOMAIN,
+        r"in some countries this may not be legally possible; if so:",
+        "required by law",
     ),
     ("CC0-1.0", r"creative commons legal code cc0 1\.0", "this cc0 or use of the work"),
     ("Unlicense", "this is free and unencumbered software", "other dealings in the software"),

@@ -8,7 +8,7 @@ from fontsearch.fontfiles.notices import read_notice
 
 _SUBSETS_ALLOWED = {
     *("OFL-1.0", "OFL-1.1", "Ubuntu-font-1.0", "Apache-2.0", "Bitstream-Vera", "LPPL-1.3c"),
-    *("IPA", "mplus", "MIT", "CC0-1.0", "Unlicense", "WTFPL", "Public domain"),
+    *("IPA", "mplus", "MIT", "BSD", "CC0-1.0", "Unlicense", "WTFPL", "Public domain"),
 }
 _RESTRICTED_EMBEDDING, _NO_SUBSETTING, _BITMAPS_ONLY = 0x0002, 0x0100, 0x0200
 

@@ -30,6 +30,10 @@ _WEIGHT_WORDS = {name.lower(): weight for name, weight in _WEIGHTS.items()} | {
     "heavy": 900,
 }
 _WEIGHT_WORD = re.compile("|".join(sorted(_WEIGHT_WORDS, key=len, reverse=True)))
+_STYLE_ENDING = re.compile(
+    rf"[ _-](?:[ _-]?(?:{_WEIGHT_WORD.pattern}|italic|x?(?:bd|lt)|rg|md|th|blk|it|webfont))+$", re.I
+)
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _UPRIGHT_NORMAL = {"wdth": 100.0, "ital": 0.0, "slnt": 0.0}
 
 
@@ -47,12 +51,19 @@ def read_names(ttfont: TTFont) -> dict[int, str]:
     for record in sorted(records, key=lambda r: (r.langID not in (0, 0x409), r.platformID != 3)):
         if record.nameID <= TYPOGRAPHIC_STYLE and record.nameID not in names:
             with suppress(UnicodeError, LookupError):
-                if text := record.toUnicode().replace("\x00", "").strip():
+                if text := _text(record):
                     names[record.nameID] = text
     return names
 
 
-def family_name(ttfont: TTFont, names: dict[int, str]) -> str:
+def _text(record: Any) -> str:
+    """Web fonts are often named "☞", or with control characters, so that they do not install."""
+    text = _CONTROLS.sub("", record.toUnicode()).strip()
+    return text if any(map(str.isalnum, text)) else ""
+
+
+def family_name(ttfont: TTFont, names: dict[int, str], stem: str) -> str:
+    """`stem` is the name of its file, which serves if the font states none."""
     words = (names.get(TYPOGRAPHIC_FAMILY) or names.get(FAMILY, "")).split()
     # A variable font may be named after its default instance: "Playfair 5pt SemiExpanded Light".
     defaults = {axis.axisTag: axis.defaultValue for axis in _axes(ttfont)}
@@ -75,7 +86,14 @@ def family_name(ttfont: TTFont, names: dict[int, str]) -> str:
         place = -2 if ends_in_own else -1
         if len(words) > -place and _WEIGHT_WORDS.get(words[place].lower(), 400) < 400:
             del words[place]
-    return " ".join(words) or names.get(FULL_NAME, "")
+    return " ".join(words) or names.get(FULL_NAME) or _STYLE_ENDING.sub("", stem) or stem
+
+
+def style_in_file_name(stem: str, family: str) -> str:
+    """What the file's name adds to the family's, if that is a style: "bolditalic"."""
+    name, start = (re.sub(r"[\W_]", "", each.lower()) for each in (stem, family))
+    rest = name.removeprefix(start)
+    return rest if re.fullmatch(f"({_WEIGHT_WORD.pattern})?(italic)?", rest) else ""
 
 
 def split_weight(family: str) -> tuple[str, str]:
@@ -91,14 +109,17 @@ def local_names(ttfont: TTFont, names: dict[int, str]) -> list[str]:
     for record in getattr(optional_table(ttfont, "name"), "names", []):
         if record.nameID == field:
             with suppress(UnicodeError, LookupError):
-                found.append(" ".join(record.toUnicode().replace("\x00", "").split()))
+                found.append(" ".join(_text(record).split()))
     return [name for name in dict.fromkeys(found) if name and name != names.get(field)]
 
 
-def styles(ttfont: TTFont, names: dict[int, str]) -> list[FontFile]:
-    """One style, or for a variable font the regular one and then its light and bold."""
+def styles(ttfont: TTFont, names: dict[int, str], said: str = "") -> list[FontFile]:
+    """One style, or for a variable font the regular one and then its light and bold.
+
+    `said` is the style in the file's name.
+    """
     os2 = optional_table(ttfont, "OS/2")
-    style = " ".join((names.get(TYPOGRAPHIC_STYLE) or names.get(STYLE, "Regular")).split())
+    style = " ".join((names.get(TYPOGRAPHIC_STYLE) or names.get(STYLE, "")).split())
     italic = bool(
         getattr(os2, "fsSelection", 0) & 0x201
         or ttfont["head"].macStyle & 2
@@ -122,6 +143,12 @@ def styles(ttfont: TTFont, names: dict[int, str]) -> list[FontFile]:
         # Lato Hairline says 250, and calls its style Regular.
         in_family = split_weight(names.get(FAMILY, ""))[1] if stated == 250 else ""
         weight = _static_weight(stated, in_family + style)
+        # Some makers export every style of a family with the names of the first.
+        if style.lower() in ("", "regular", "light") and weight <= 400 and not italic:
+            named = _static_weight(400, said)
+            if named > 400 or "italic" in said:
+                style, weight, italic = "", named, "italic" in said
+        style = style or style_name(weight, italic)
         return [FontFile(style=style, weight=weight, italic=italic, axes=place, fs_type=fs_type)]
     regular = nearest("wght", 400)
     others = (nearest("wght", wanted) for wanted in (300, 700))
@@ -143,10 +170,10 @@ def _axes(ttfont: TTFont) -> list[Any]:
 
 def _static_weight(stated: int, style: str) -> int:
     # Many fonts leave the number at its default, old ones count from 1 to 9, and thin ones say
-    # 250 to keep Windows from emboldening them.
+    # 250 to keep Windows from emboldening them. Some give the stems' width in its place.
     word = _WEIGHT_WORD.search(re.sub(r"[ _-]", "", style.lower()))
     plausible = 100 <= stated <= 1000
-    if word and (stated in (250, 400) or not plausible):
+    if word and (stated in (250, 400) or not plausible or stated < 400 < _WEIGHT_WORDS[word[0]]):
         return _WEIGHT_WORDS[word[0]]
     return stated if plausible else 400
 

@@ -45,8 +45,9 @@ class Folder:
             # A damaged font is reported when its own turn comes.
             with suppress(Exception), open_tables(self._source(path)) as tables:
                 names = naming.read_names(tables)
-                family = naming.family_name(tables, names) if "name" in tables else path.stem
-                if family and (not found or not _related([*found.values(), family])):
+                family = naming.family_name(tables, names, path.stem)
+                damaged = "name" in tables and not names
+                if not damaged and (not found or not _related([*found.values(), family])):
                     found[path] = family
             if len(found) > 1:
                 break

@@ -25,6 +25,11 @@ logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 FACE_LIMIT = 256
 _HEADER_SIZE = 20
+_MISTAKEN_FOR_FONTS = {
+    (b"%!", b"\x80\x01"): ", but a Type 1 font; convert it, as FontForge does",
+    (b"<!", b"<html", b"<HTML"): ", but a web page; download the font from that page",
+    (b"version https://git",): ", but a Git LFS pointer; run `git lfs pull`",
+}
 
 
 def face_count(source: Path | bytes) -> int:
@@ -32,7 +37,9 @@ def face_count(source: Path | bytes) -> int:
     header = _start(source, _HEADER_SIZE)
     suffix, limit = suffix_of(header), f"the limit of {FILE_LIMIT // MEGABYTE} MB"
     if suffix is None or len(header) < _HEADER_SIZE:
-        raise OSError("is not a TTF, OTF, TTC, WOFF or WOFF2 font")
+        known = (what for start, what in _MISTAKEN_FOR_FONTS.items() if header.startswith(start))
+        seems = next(known, "") if header else ", but empty; get a fresh copy"
+        raise OSError(f"is not a TTF, OTF, TTC, WOFF or WOFF2 font{seems}")
     if (len(source) if isinstance(source, bytes) else source.stat().st_size) > FILE_LIMIT:
         raise OSError(f"is over {limit}")
     faces, _, unpacked_size = struct.unpack_from(">3L", header, 8)

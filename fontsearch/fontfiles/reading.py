@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
@@ -89,7 +89,11 @@ def read_data(
 def _read_zip(data: bytes, name: str, around: list[Folder], into: Contents) -> None:
     """As if it were unpacked where it lies, into a folder of its own."""
     archive = archives.Archive(data, name)
-    if not any(archive.fonts()):
+    into.problems.extend(
+        f"{name}/{path}: is a zip within a zip; unpack the outer one and use the folder"
+        for path in archive.zips()
+    )
+    if not (into.problems or any(archive.fonts())):
         raise FontsearchError(f"{name}: holds no TTF, OTF, TTC, WOFF or WOFF2 file")
     inside = neighbours.in_zip(archive)
     for path in archive.fonts():
@@ -129,9 +133,11 @@ def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> lis
     if not characters:
         raise FontsearchError("draws no character in plain ink; use another version of the font")
     names = naming.read_names(ttfont)
-    stem = PurePosixPath(name).stem
-    family = naming.family_name(ttfont, names) or stem
-    licence, text = terms.font_terms(names, family, stem, neighbours.places(around))
+    path = Path(name)
+    family = naming.family_name(ttfont, names, path.stem)
+    licence, text = terms.font_terms(names, family, path, around)
+    # A collection's name says nothing of its faces.
+    said = naming.style_in_file_name(path.stem, family) if face_count(data) == 1 else ""
     scripts = scripts_of(characters)
     return [
         Face(
@@ -147,7 +153,7 @@ def _read_face(data: bytes, number: int, name: str, around: list[Folder]) -> lis
             data=data,
             license_text=text,
         )
-        for style in naming.styles(ttfont, names)
+        for style in naming.styles(ttfont, names, said)
     ]
 
 

@@ -1,12 +1,14 @@
 """Which licence a font is under: by its own word, or by a licence file that is about it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from fontsearch.fontfiles import licences, naming
+from fontsearch.fontfiles.debian import packaged_licence
 from fontsearch.fontfiles.licence_names import PERSONAL, TRIAL
-from fontsearch.fontfiles.neighbours import LicenceFile, Place, holds_one_family
+from fontsearch.fontfiles.neighbours import Folder, LicenceFile, Place, holds_one_family, places
 from fontsearch.fontfiles.notices import Notice, read_notice, words_of
 
 OWN_LICENCE = ".LICENSE.txt"
@@ -28,23 +30,26 @@ class Terms(NamedTuple):
     text: str | None
 
 
-def font_terms(names: dict[int, str], family: str, stem: str, places: Iterable[Place]) -> Terms:
-    """`names` is the font's name table, `stem` its file's name, and `places` start beside it."""
+def font_terms(names: dict[int, str], family: str, path: Path, around: Sequence[Folder]) -> Terms:
+    """`names` is the font's name table. `around` are its folder and those above, if it has any."""
     stated = names.get(naming.LICENCE)
     fields = (naming.LICENCE, naming.LICENCE_URL, naming.COPYRIGHT)
     own = read_notice("\n\n.\n\n".join(names.get(field, "") for field in fields), family)
     ban = _ban_in_name(names) or own.ban or read_notice(names.get(naming.DESCRIPTION, "")).ban
     if ban:
         return Terms(ban, stated)
-    near = _nearest_files(_Font(names, family, stem, own), places)
+    near = _nearest_files(_Font(names, family, path.stem, own), places(around))
     for file, notice in near:
         if notice.ban:
             return Terms(notice.ban, file.text)
     granted = {notice.grant: file.text for file, notice in near if notice.grant}
     if own.grant:
         return Terms(own.grant, granted.get(own.grant, stated))
-    if len(granted) == 1 and not own.objects and not any(notice.objects for _, notice in near):
-        return Terms(*granted.popitem())
+    if not own.objects and not any(notice.objects for _, notice in near):
+        if len(granted) == 1:
+            return Terms(*granted.popitem())
+        if around and not granted and (packaged := packaged_licence(path)):
+            return Terms(packaged, stated)
     unclear = (file.text for file, notice in near if not notice.grant)
     return Terms(_own_words(names), next(unclear, stated))
 
@@ -86,9 +91,9 @@ class _Font:
         """It has terms of its own, so only a file that points to it can speak for it."""
 
 
-def _nearest_files(font: _Font, places: Iterable[Place]) -> list[tuple[LicenceFile, Notice]]:
+def _nearest_files(font: _Font, nearest_first: Iterable[Place]) -> list[tuple[LicenceFile, Notice]]:
     """The files that are about the font, from the nearest folder where any states terms."""
-    for place in places:
+    for place in nearest_first:
         files = place[-1].files()
         own = [file for file in files if len(place) == 1 and file.name == font.stem + OWN_LICENCE]
         if own:

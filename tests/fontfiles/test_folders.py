@@ -63,3 +63,10 @@ def test_a_name_that_is_not_utf8(tmp_path):
     assert Path(face.file.path).read_bytes() == face.data
     path.write_bytes(b"broken")
     assert read_path(path).problems[0].startswith(face.source)
+
+
+def test_fonts_in_other_formats_are_counted_unless_they_are_also_read(folder):
+    for name in ("old.PFB", "older.pfb", "old.afm", "tiny.pcf.gz", "b.eot", "._x.dfont"):
+        (folder / name).write_bytes(b"")
+    (folder / "gone.conf").symlink_to("nowhere")
+    assert walk(folder) == (["b.ttf", "inner/c.ttf"], ["old.PFB and 1 more", "tiny.pcf.gz"])

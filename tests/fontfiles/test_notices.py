@@ -51,7 +51,13 @@ GRANTS = {
         "License.",
     ],
     "CC0-1.0": ["CC0 1.0 Universal", "https://creativecommons.org/publicdomain/zero/1.0/"],
-    "Public domain": ["This font has been released into the public domain."],
+    "BSD": ["BSD-3-Clause", "Licensed under the 2-clause BSD license."],
+    "Public domain": [
+        "This font has been released into the public domain.",
+        "This font has been released into the public domain by its author, Jo Bloggs.\n\n"
+        "In some countries this may not be legally possible; if so:\nJo Bloggs grants anyone the "
+        "right to use it, without any conditions, unless such conditions are required by law.",
+    ],
     "Free for commercial use": [
         "100% free for personal & commercial use!",
         "This font is free for both personal and commercial projects.",

@@ -199,3 +199,24 @@ def test_real_fonts(shared):
         face = read_path(shared / "google-fonts" / files[family]).faces[0]
         assert (face.family, face.file.weight) == (family, 400)
         assert draws(face.file.characters, ASCII)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"<!DOCTYPE html><title>Not found</title>", "a web page"),
+        (b"%!PS-AdobeFont-1.0: Ray 001.000", "Type 1"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ],
+)
+def test_what_only_has_a_fonts_name_is_told_by_what_it_is(content, cause):
+    [problem] = read_data(content, "ray.otf").problems
+    assert cause in problem
+
+
+@pytest.mark.parametrize("others", [{}, {"Ray.ttf": FONT}])
+def test_a_zip_within_a_zip_is_reported(others):
+    faces, [problem] = read_data(make_zip({"web.zip": make_zip({"a.ttf": FONT}), **others}), "all")
+    assert len(faces) == len(others)
+    assert problem.startswith("all/web.zip: is a zip within a zip")

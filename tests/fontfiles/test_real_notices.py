@@ -30,7 +30,8 @@ def test_debians_fonts(program, cache, package, expected):
 
 
 @pytest.mark.parametrize(
-    "licence", ["Apache-2.0", "CC0-1.0", "GPL-2.0", "GPL-3.0", "LGPL-2.1", "LGPL-3.0", "MPL-2.0"]
+    "licence",
+    ["Apache-2.0", "BSD", "CC0-1.0", "GPL-2.0", "GPL-3.0", "LGPL-2.1", "LGPL-3.0", "MPL-2.0"],
 )
 def test_debians_whole_licence_texts(program, licence):
     program("apt-get")
