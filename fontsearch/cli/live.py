@@ -7,13 +7,20 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
-from fontsearch.cli.caption import parse_pins, vocabulary_terms
+from fontsearch.cli.caption_options import (
+    FontOption,
+    SensitivityOption,
+    StyleOption,
+    VocabularyOption,
+    WidthOption,
+    parse_pins,
+    vocabulary_terms,
+)
 from fontsearch.cli.console import note, print_table, printable
 from fontsearch.cli.options import Encoding, IndexOption, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
@@ -66,24 +73,11 @@ def live(
         float, typer.Option(metavar="SECONDS", min=0, help="Try a dropped stream for this long.")
     ] = 60,
     index: IndexOption = None,
-    style: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Follow this house style's fonts and look.")
-    ] = None,
-    font: Annotated[
-        list[str] | None,
-        typer.Option(metavar="EMOTION=NAME", help="Pin a font, as in angry=Bangers. Repeatable."),
-    ] = None,
-    sensitivity: Annotated[
-        str | None,
-        typer.Option(metavar="LEVEL", help="never, low, normal (default), high, eager, or 0 to 1."),
-    ] = None,
-    width: Annotated[
-        float | None, typer.Option(metavar="N", help="The most characters in a line.")
-    ] = None,
-    vocabulary: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAMES", help="Names to expect, with commas, or a .txt file of them."),
-    ] = None,
+    style: StyleOption = None,
+    font: FontOption = None,
+    sensitivity: SensitivityOption = None,
+    width: WidthOption = None,
+    vocabulary: VocabularyOption = None,
     encoding: Encoding = None,
     model: Annotated[str, typer.Option(metavar="NAME", help="The Whisper model.")] = "base",
     device: Annotated[
@@ -116,12 +110,12 @@ def live(
         index=index,
         look=Look(width=width),
         style=style,
-        fonts=parse_pins(font or []),
+        fonts=parse_pins(font),
         sensitivity=sensitivity,
     )
     settings.check([out])
     whisper = WhisperTranscriber(
-        model, device=device, vocabulary=vocabulary_terms(vocabulary or [], encoding)
+        model, device=device, vocabulary=vocabulary_terms(vocabulary, encoding)
     )
     printer = _JsonPrinter() if jsonl else _LinePrinter()
     reporter = _Reporter(printer)
