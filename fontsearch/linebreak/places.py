@@ -30,7 +30,9 @@ def break_places(
         from fontsearch.linebreak.decisions import chances_after
         from fontsearch.linebreak.model import bundled_model
 
-        read = bundled_model(lang.code).reader(width)
+        # At a narrow width the model breaks where its own line fills. The caller fits the width,
+        # and needs the grammar.
+        read = bundled_model(lang.code).reader(max(width, lang.line_width))
         chances = chances_after([*units, lang.break_model.next_sentence], read)
     else:
         chances = [_by_punctuation(*pair) for pair in pairwise(units)]
