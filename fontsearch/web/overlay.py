@@ -7,7 +7,6 @@ import zlib
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ from fastapi.staticfiles import StaticFiles
 
 from fontsearch.captions.look import Look, code
 from fontsearch.captions.typesetting.typeface import Typeface
-from fontsearch.web import server
+from fontsearch.web import pages, server
 from fontsearch.web.faces import font_response
 from fontsearch.web.guard import Guard
 from fontsearch.web.schemas import OneFile
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
 
 router = APIRouter(include_in_schema=False)
 
-_STATIC = Path(__file__).with_name("static")
 _KEPT_LINES = 8
 # In seconds. An answer soon ends, and is asked for again, so that none holds up a stopping server.
 _POLL, _LONGEST_ANSWER = 0.04, 2
@@ -88,7 +86,7 @@ class Board:
 
 @router.get("/overlay")
 def page() -> Response:
-    return FileResponse(_STATIC / "overlay.html")
+    return FileResponse(pages.STATIC / "overlay.html")
 
 
 @router.get("/api/live/events")
@@ -128,7 +126,7 @@ def serving(board: Board, listener: socket.socket, hosts: Iterable[str] = ()) ->
     app.add_api_route("/", page)
     # Windows may have .js registered as plain text, which a browser will not run as a module.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.add_middleware(Guard, hosts=hosts)
     running = server.configured(app)
     (thread := Thread(target=running.run, args=([listener],), daemon=True)).start()

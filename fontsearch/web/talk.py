@@ -1,22 +1,20 @@
 """The Live view's endpoints: the page sends its microphone's sound, and the overlay shows it."""
 
 import time
-from pathlib import Path
 from secrets import token_hex
 from threading import Lock, Thread
 from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter, Body, FastAPI, HTTPException, Query, Request, Response
-from fastapi.responses import FileResponse
 
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.formats.cue_json import fields
 from fontsearch.captions.settings import Settings
 from fontsearch.errors import FontsearchError, UsageError
 from fontsearch.progress import Reporter
-from fontsearch.web import overlay
-from fontsearch.web.live import Current
+from fontsearch.web import overlay, pages
+from fontsearch.web.editions import Current
 
 router = APIRouter(include_in_schema=False)
 
@@ -86,7 +84,7 @@ def add_to(app: FastAPI) -> None:
 
 @router.get("/live")
 def page() -> Response:
-    return FileResponse(Path(__file__).with_name("static") / "live.html")
+    return pages.page("live", "Live")
 
 
 @router.post("/api/live/start")
