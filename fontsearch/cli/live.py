@@ -132,7 +132,7 @@ def live(
             shows.append(stack.enter_context(overlay))
         embeddable = bool(transcript and transcript.format.carries_fonts)
         captioner = Captioner.open(settings, whisper, reporter, embeddable=embeddable)
-        backlog = Backlog(paced=sound.recording is not None)
+        backlog = Backlog(paced=sound.paced)
         stack.enter_context(_stopping_on_signals(backlog.stop, sound.close))
         note(f"Listening to {sound.name} (Ctrl+C stops it)")
         backlog.fill(sound.blocks)

@@ -66,7 +66,7 @@ class Backlog:
             seconds, now = len(block) / RATE, self._clock.now()
             if self._due is None:
                 self._due = now
-            self._due = max(self._due + seconds, self._due if self._paced else now)
+            self._due = max(self._due + seconds, now)
             self._added += len(block)
             self._blocks.append((self._due, block))
 

@@ -19,8 +19,9 @@ class Source(NamedTuple):
     blocks: Iterable[Samples]
     """16 kHz mono. Nothing is recorded until the first is asked for."""
     close: Callable[[], None] = lambda: None
+    paced: bool = False
+    """Whether its sound comes early, and is to be played at the speed of speech."""
     recording: Path | None = None
-    """A file, which is played at the speed of speech."""
 
 
 def open_source(name: str, reporter: Reporter, patience: float) -> Source:
@@ -32,6 +33,6 @@ def open_source(name: str, reporter: Reporter, patience: float) -> Source:
         raise UsageError("standard input: is a terminal; pipe sound in, or give `mic`")
     if name == "-" or is_address(name) or Path(name).is_fifo():
         stream = Stream(name, reporter, patience)
-        return Source(stream.name, stream, stream.close)
+        return Source(stream.name, stream, stream.close, stream.is_segmented)
     path = require_file(Path(name))
-    return Source(name, Recording(path).blocks(), recording=path)
+    return Source(name, Recording(path).blocks(), paced=True, recording=path)

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from io import BufferedReader
-from threading import Thread
+from threading import Event, Thread
 from typing import cast
 
 import numpy as np
@@ -21,7 +21,7 @@ from fontsearch.speech.downmix import channel_weights
 _BLOCK = RATE // 20
 _MIX_HEARS = 3 * RATE
 _TIMEOUT_MICROSECONDS = "10000000"
-_FIRST_WAIT, _LONGEST_WAIT, _FIRST_TRIES = 0.5, 4.0, 3
+_BETWEEN_TRIES, _FIRST_TRIES = 1.0, 3
 _DURATION = re.compile(r"Duration: (\d+):(\d\d):(\d\d\.\d+)")
 _ERROR = re.compile(r"\[(?:error|fatal)\] (.*)")
 # Sun's AU format, which states its channels in a header of fixed form.
@@ -62,6 +62,8 @@ class Stream:
     def __init__(self, source: str, reporter: Reporter, patience: float = 60) -> None:
         self._source, self._reporter, self._patience = source, reporter, patience
         self.name = "standard input" if source == "-" else shown(source)
+        self.is_segmented = is_address(source) and self.name.lower().endswith(".m3u8")
+        """HLS comes several seconds at a time."""
         if not has_ffmpeg():
             raise FontsearchError(f"{self.name}: needs ffmpeg to be read; {INSTALL_FFMPEG}")
         self._process: subprocess.Popen[bytes] | None = None
@@ -73,7 +75,13 @@ class Stream:
         seconds, failures, dropped = 0.0, 0, time.monotonic()
         while not self._closed:
             # A recording is taken up where it broke off, and a live stream where it is now.
+            was_live = seconds and not self._duration
             for block in mixed(self._read(seconds if self._duration else 0)):
+                if was_live and self._duration:
+                    # It is over, and its address now gives what has been heard already.
+                    return
+                if failures and seconds:
+                    self._reporter.note(f"{self.name}: is back")
                 seconds, failures, dropped = seconds + len(block) / RATE, 0, time.monotonic()
                 yield block
             cause = self._errors[0] if self._errors else "it ended"
@@ -98,7 +106,7 @@ class Stream:
                 return
             if failures == 1 and seconds:
                 self._reporter.note(f"{self.name}: dropped ({cause}); trying again")
-            time.sleep(min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** min(failures - 1, 8)))
+            time.sleep(_BETWEEN_TRIES)
 
     def close(self) -> None:
         self._closed = True
@@ -111,7 +119,9 @@ class Stream:
 
     def _read(self, start: float) -> Iterator[Samples]:
         if is_address(self._source):
-            given = ["-rw_timeout", _TIMEOUT_MICROSECONDS, "-i", self._source]
+            # By default ffmpeg starts three segments back, and would repeat them after a drop.
+            newest = ["-live_start_index", "-1"] if self.is_segmented else []
+            given = [*newest, "-rw_timeout", _TIMEOUT_MICROSECONDS, "-i", self._source]
         else:
             name = "pipe:0" if self._source == "-" else f"file:{self._source}"
             given = ["-protocol_whitelist", "file,pipe" if name != "pipe:0" else "pipe", "-i", name]
@@ -126,22 +136,29 @@ class Stream:
         stdin = None if self._source == "-" else subprocess.DEVNULL
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=stdin, stdout=pipe, stderr=pipe) as self._process:
-            (log := Thread(target=self._log, args=[self._process.stderr], daemon=True)).start()
+            opened = Event()
+            log = Thread(target=self._log, args=[self._process.stderr, opened], daemon=True)
+            log.start()
             try:
+                opened.wait()
                 yield from _blocks(cast(BufferedReader, self._process.stdout))
                 self._process.wait()
             finally:
                 self._process.kill()
                 log.join()
 
-    def _log(self, lines: Iterable[bytes]) -> None:
+    def _log(self, lines: Iterable[bytes], opened: Event) -> None:
+        """`opened` is set once ffmpeg has described its input, or given up."""
         for line in (each.decode(errors="replace") for each in lines):
-            if found := _DURATION.search(line):
+            if "Output #0" in line:
+                opened.set()
+            elif found := _DURATION.search(line):
                 hours, minutes, seconds = map(float, found.groups())
                 self._duration = (3600 * hours + 60 * minutes + seconds) or None
             elif found := _ERROR.search(line):
                 cause = found[1].strip().replace(self._source + ": ", "").removeprefix("pipe:0: ")
                 self._errors.append(re.sub(r"\w+://\S+", lambda url: shown(url[0]), cause))
+        opened.set()
 
 
 def _blocks(output: BufferedReader) -> Iterator[Samples]:

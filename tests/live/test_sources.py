@@ -23,7 +23,7 @@ TONE = np.sin(np.arange(3 * 16_000) / 8).astype(np.float32) / 2
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, program):
     program("ffmpeg")
-    monkeypatch.setattr(streams, "_FIRST_WAIT", 0.01)
+    monkeypatch.setattr(streams, "_BETWEEN_TRIES", 0.01)
 
 
 def wav_bytes(*channels):
@@ -34,13 +34,16 @@ def wav_bytes(*channels):
 
 
 @contextmanager
-def station(*answers):
-    """Gives each (body, stated length) in turn, and then 404."""
+def station(*answers, segment=b""):
+    """Gives each (body, stated length) in turn, and then 404. A .ts file is always `segment`."""
     left = list(answers)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            body, length = left.pop(0) if left else (None, None)
+            if self.path.endswith(".ts"):
+                body, length = segment, len(segment)
+            else:
+                body, length = left.pop(0) if left else (None, None)
             self.send_response(200 if body else 404)
             if length:
                 self.send_header("Content-Length", length)
@@ -66,9 +69,22 @@ def test_a_live_stream_that_drops_is_tried_again_and_its_key_is_never_shown():
             heard.append(block)
             if sum(map(len, heard)) > 1.9 * len(TONE):
                 break
-    assert len(notes) == 1
-    assert "dropped" in notes[0]
-    assert "secret" not in notes[0] + source.name
+    dropped, back = notes
+    assert "dropped" in dropped
+    assert "is back" in back
+    assert "secret" not in dropped + back + source.name
+
+
+def test_hls_is_joined_at_its_newest_segment_and_not_heard_again_once_it_is_over():
+    command = ["ffmpeg", "-v", "error", "-i", "-", "-f", "mpegts", "-"]
+    part = subprocess.run(command, input=wav_bytes(TONE), capture_output=True).stdout
+    live = b"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXT-X-MEDIA-SEQUENCE:0\n"
+    live += b"#EXTINF:0.1,\npart.ts\n" * 3
+    playlists = [live, *[live + b"#EXT-X-ENDLIST\n"] * 2]
+    with station(*((each, len(each)) for each in playlists), segment=part) as address:
+        source = open_source(address.replace("talk", "talk.m3u8"), SILENT, 5)
+        assert sum(map(len, source.blocks)) == pytest.approx(len(TONE), rel=0.05)
+    assert source.paced
 
 
 def test_a_recording_is_taken_up_where_it_broke_off_and_then_ends():
