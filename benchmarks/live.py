@@ -1,17 +1,15 @@
 """Live captions' delays, beside the LocalAgreement policy on the same model.
 
-python -m benchmarks.live DATA [--speech librispeech-test] [--seconds 90] [--real-time]
+python -m benchmarks.live DATA [--speech "librispeech-train/*"] [--seconds 400] [--real-time]
 
 The clock advances by the CPU time of each step, all threads added up, and skips the waits. So a
 busy machine changes little, and the figures are those of one core. `--real-time` uses the wall.
+The waits were chosen on librispeech-test and ami/trn*, so other speakers are the fair test.
 """
 
-import re
-import tempfile
 import time
-import wave
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +21,16 @@ from benchmarks.timing import heading, row
 from fontsearch.captions.cue import Cue
 from fontsearch.captions.look import Look
 from fontsearch.captions.settings import Settings
+from fontsearch.linebreak import wrap
 from fontsearch.live.backlog import Backlog, Clock
 from fontsearch.live.captioner import Captioner, follow
-from fontsearch.live.lines import Lines
+from fontsearch.live.lines import Lines, Waits, bundled_waits
 from fontsearch.speech import WhisperTranscriber, Word
-from fontsearch.speech.audio import RATE, Recording, Samples
+from fontsearch.speech.audio import RATE, Samples
 from fontsearch.speech.models import find_model
 from fontsearch.speech.streaming import Heard
 from fontsearch.speech.weights import converted, threads
+from training.live import captioned, in_common, joined, spelt
 
 
 class CpuClock(Clock):
@@ -77,10 +77,11 @@ def local_agreement(
     whisper = WhisperModel(
         str(converted(find_model(model))), compute_type="int8", cpu_threads=threads()
     )
-    lines = Lines(Look(), lang or "en")
+    # No line is settled before all its words are confirmed.
+    lines = Lines(Look(), Waits(agreed=inf, disputed=inf, silent=bundled_waits().silent))
     confirmed: list[Word] = []
     previous: list[Word] = []
-    lines.rest([Word(0, 1, "Load the model.")])
+    wrap("Load the model.", lang or "en")
     buffer, offset = np.zeros(0, np.float32), 0.0
     backlog, began = played(samples, clock)
     while (chunk := backlog.take(1.0, most=30)) is not None:
@@ -103,20 +104,16 @@ def local_agreement(
         count = [*same, False].index(False)
         confirmed += words[:count]
         previous, done = words[count:], confirmed[-1].end if confirmed else 0
-        silence = offset + len(buffer) / RATE - done
-        cues = lines.add(Heard(words[:count], previous, silence, lang or "en"))
+        now = offset + len(buffer) / RATE
+        cues = lines.add(Heard(words[:count], previous, now, 0, lang or "en")).settled
         yield Event(clock.now() - began, cues, words[-1].end if words else 0)
         ends = [segment.end for segment in segments[:-1] if offset + segment.end <= done]
         if len(buffer) > 15 * RATE and (cut := ends[-1] if ends else 0):
             buffer, offset = buffer[round(cut * RATE) :], offset + cut
         elif len(buffer) > 28 * RATE and done > offset:
             buffer, offset = buffer[round((done - offset) * RATE) :], done
-    cues = lines.add(Heard(previous, [], 0, lang or "en")) + lines.flush()
+    cues = lines.add(Heard(previous, [], inf, 0, lang or "en"), last=True).settled
     yield Event(clock.now() - began, cues, np.inf)
-
-
-def spelt(texts: Iterable[str]) -> list[str]:
-    return re.findall(r"[\w']+", " ".join(texts).lower())
 
 
 def report(name: str, events: Iterable[Event], reference: list[str], seconds: float) -> list[str]:
@@ -132,8 +129,7 @@ def report(name: str, events: Iterable[Event], reference: list[str], seconds: fl
         for word in cue.words
     ]
     heard = spelt(cue.text for _, cue in settled)
-    blocks = SequenceMatcher(None, reference, heard, autojunk=False).get_matching_blocks()
-    same = sum(block.size for block in blocks)
+    same = in_common(reference, heard)
     times = np.median(first), np.median(delays), np.percentile(delays, 95)
     agreed = f"{same / len(reference):.1%}", f"{same / len(heard):.1%}"
     row(name, *(f"{each:.2f} s" for each in times), *agreed, len(settled), f"{share:.2f}")
@@ -142,26 +138,16 @@ def report(name: str, events: Iterable[Event], reference: list[str], seconds: fl
 
 def main(
     data: Path,
-    speech: str = "librispeech-test",
-    seconds: float = 90,
+    speech: str = "librispeech-train/*",
+    seconds: float = 400,
     model: str = "base",
     lang: str = "en",
     real_time: bool = False,
     baseline: bool = True,
     show: bool = False,
 ) -> None:
-    paths = sorted((data / "natural-speech" / speech).glob("*.opus"))
-    clips: list[Samples] = []
-    # Every eleventh clip first, which takes the speakers in turn.
-    for path in (path for start in range(11) for path in paths[start::11]):
-        if sum(map(len, clips)) < seconds * RATE:
-            clips += Recording(path).blocks()
-    samples = np.concatenate(clips)
-    with tempfile.TemporaryDirectory() as folder:
-        with wave.open(str(path := Path(folder, "talk.wav")), "wb") as file:
-            file.setparams((1, 2, RATE, 0, "NONE", ""))
-            file.writeframes((samples * 32767).astype("<i2").tobytes())
-        reference = spelt(word.text for word in WhisperTranscriber(model)(path, lang or None))
+    samples = joined(data, speech, seconds)
+    reference = captioned(samples, model, lang or None)
     print(f"{len(samples) / RATE:.0f} s of {speech}; `caption` hears {len(reference)} words")
     heading(
         "Policy",

@@ -85,6 +85,13 @@ class LineBreaker:
             else []
         )
 
+    def end_line(self) -> list[str]:
+        """Break here, and return the lines that this ends. The paragraph goes on."""
+        if self.whole or not self._paragraph:
+            return self._end_paragraph()
+        splitter, setter = self._paragraph
+        return setter.add(splitter.finish()) + setter.finish()
+
     def flush(self) -> list[str]:
         """End the paragraph, and return its last lines. The breaker can then be fed again."""
         self._pause, self._line_is_blank, self._after_return = 0.0, True, False

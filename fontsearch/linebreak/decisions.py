@@ -64,15 +64,16 @@ class Live(FirstFit):
     def __init__(self, lang: str, width: float, read: Reader, policy: Policy) -> None:
         super().__init__(lang, width)
         self._read, self._policy, self._starts = read, policy, Starts()
+        self._begun = False
 
     def add(self, units: list[Unit]) -> list[str]:
         if not units:
             return []
         lines = []
         for unit, scores in zip(units, self._read(units)[0], strict=True):
-            lines += self.place(
-                unit, bool(self.line) and self._breaks(scores, unit.delivery.pause_odds)
-            )
+            breaks = self._begun and self._breaks(scores, unit.delivery.pause_odds)
+            lines += self.place(unit, breaks)
+            self._begun = True
         return lines
 
     def _breaks(self, scores: Floats, bonus: float) -> bool:

@@ -11,11 +11,12 @@ from fontsearch.captions.look import Look
 from fontsearch.captions.settings import Settings
 from fontsearch.errors import FontsearchError
 from fontsearch.languages import language
+from fontsearch.linebreak import wrap
 from fontsearch.live.backlog import Backlog
 from fontsearch.live.lines import Lines
 from fontsearch.live.stylist import Styled, Stylist
 from fontsearch.progress import LOGGED, Reporter
-from fontsearch.speech import WhisperTranscriber, Word, key_phrases
+from fontsearch.speech import WhisperTranscriber, key_phrases
 from fontsearch.speech.audio import RATE, Samples
 from fontsearch.speech.emotion import Listener
 from fontsearch.speech.short_whisper import ShortWhisper
@@ -63,7 +64,7 @@ class Captioner:
         if spoken.break_model:
             sample = spoken.probe or "Good morning, and welcome to all of you who have come today."
             stylist.prepare(spoken, sample)
-            Lines(settings.whole_look, spoken.code).rest([Word(0, 1, sample)])
+            wrap(sample, spoken.code)
             listener(np.zeros(RATE, np.float32), sample, final=False)
             key_phrases([sample])
         return cls(Recogniser(decoder), stylist, settings.whole_look)
@@ -77,10 +78,10 @@ class Captioner:
         """With `last`, all that has been heard is settled. More may still follow."""
         self._sound = np.concatenate([self._sound[-_KEPT * RATE :], samples])
         heard = self._recogniser.hear(samples, last=last)
-        cues = self._lines.add(heard) + (self._lines.flush() if last else [])
+        cues, rest, used = self._lines.add(heard, last=last)
+        self._recogniser.settle(used)
         spoken = self._lines.language
         settled = [self._stylist.settle(cue, spoken, self._clip(cue)) for cue in cues]
-        rest = self._lines.rest(heard.tentative)
         return Update(settled, self._stylist.preview(rest, spoken) if rest else None)
 
     def skip(self, seconds: float) -> Update:

@@ -1,6 +1,11 @@
-"""Make cues of settled words, a line each, with the line breaker and the real pauses."""
+"""Break the words that are heard into lines, and decide when a line is settled."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
 
 from fontsearch.captions.cue import Cue, TimedWord, clean_lines, squeeze
 from fontsearch.captions.look import Look
@@ -8,82 +13,134 @@ from fontsearch.captions.styling.breaking import line_width
 from fontsearch.languages import language
 from fontsearch.languages.scripts import CJK
 from fontsearch.linebreak import LineBreaker
-from fontsearch.linebreak.breaker import wrap
 from fontsearch.speech import Word
 from fontsearch.speech.streaming import Heard
+from fontsearch.storage import bundled
 
-# Where no spaces mark the words, the breaker decides only after the whole next phrase. People pause
-# between phrases there, so a shorter pause may end the line without that wait.
+WAITS_FILE = bundled("live.json")
+# The breaker's model looks back about this many words.
+_CONTEXT_WORDS = 32
+# Whisper often leaves Japanese and Chinese without punctuation, so pauses must end their sentences.
 _UNSPACED_PAUSE_WEIGHT = 3
 
 
+class Waits(msgspec.Struct, frozen=True):
+    """The seconds of sound after a line's last word, before the line is settled."""
+
+    agreed: float
+    """If two passes in a row have heard the same words."""
+    disputed: float
+    """Whatever the passes say."""
+    silent: float
+    """If it is all silence."""
+
+
+@cache
+def bundled_waits() -> Waits:
+    """Written by training/live.py."""
+    return msgspec.json.decode(WAITS_FILE.read_bytes(), type=Waits)
+
+
+class Layout(NamedTuple):
+    settled: list[Cue]
+    """New lines, a cue each."""
+    rest: Cue | None
+    """All the words after them."""
+    used: int
+    """How many of the tentative words are now settled, and must not be given again."""
+
+
 class Lines:
-    def __init__(self, look: Look, lang: str = "en") -> None:
-        self._look = look
+    """Words and their breaks are both chosen anew after each pass, until their line is settled."""
+
+    def __init__(self, look: Look, waits: Waits | None = None) -> None:
+        self._look, self._waits = look, waits or bundled_waits()
+        self._heard_as, self.language = "en", language("en")
+        self._past: deque[Word] = deque(maxlen=_CONTEXT_WORDS)
         self._open: list[Word] = []
         """Settled words whose line has not ended."""
-        self._last_end = 0.0
-        self._begin(lang)
+        self._last_pass = ""
 
-    def _begin(self, lang: str) -> None:
-        self._heard_as, self.language = lang, language(lang)
-        self._width = line_width(self._look, self.language)
-        self._breaker = LineBreaker(self.language.code, self._width)
-
-    def add(self, heard: Heard) -> list[Cue]:
-        """The lines that are now settled."""
-        cues = []
+    def add(self, heard: Heard, *, last: bool = False) -> Layout:
+        """With `last`, every line is settled."""
+        cues: list[Cue] = []
         if heard.language != self._heard_as:
-            cues += self.flush()
-            self._begin(heard.language)
-        for word in filter(None, map(_clean, heard.settled)):
-            pause = word.start - self._last_end
-            cues += self._wait(pause)
-            self._open.append(word)
-            self._last_end = word.end
-            cues += self._cues(self._breaker.feed(word.text, pause=pause))
-        if not heard.tentative:
-            return cues + self._wait(heard.silence)
-        if heard.settled and heard.tentative[0].text[:1].isspace():
-            # The breaker need not wait for the next word to learn that this one is whole.
-            cues += self._cues(self._breaker.feed(" "))
-        return cues
+            ending = heard._replace(settled=[], tentative=[], language=self._heard_as)
+            cues = self.add(ending, last=True).settled
+            self._heard_as, self.language = heard.language, language(heard.language)
+        self._open += [word for word in map(_clean, heard.settled) if word.text]
+        words = [*self._open, *map(_clean, heard.tentative)]
+        lines, finished = self._broken(words, heard)
+        silent = bool(heard.tentative) and heard.silence >= self._waits.silent
+        before, self._last_pass = self._last_pass, squeeze("".join(word.text for word in words))
+        # Counted from the end, as a line may end inside a word and so make two of it.
+        unsettled, rest = len(heard.tentative), words
+        while len(lines) > (0 if finished or last else 1):
+            text = squeeze(lines[0])
+            line, after, split = _divided(rest, len(text))
+            wait = self._waits.agreed if before.startswith(text) else self._waits.disputed
+            fixed = len(after) - split >= unsettled
+            if not (last or silent or fixed or heard.now - line[-1].end >= wait):
+                break
+            cues.append(_cue([lines.pop(0)], line))
+            self._past += line
+            rest, unsettled = after, min(unsettled, len(after) - split)
+            before, self._last_pass = before[len(text) :], self._last_pass[len(text) :]
+        self._open = rest[: len(rest) - unsettled]
+        if not lines and (finished or last):
+            self._past.clear()
+        return Layout(cues, _cue(lines, rest) if lines else None, len(heard.tentative) - unsettled)
 
-    def flush(self) -> list[Cue]:
-        return self._cues(self._breaker.flush())
+    def _broken(self, words: list[Word], heard: Heard) -> tuple[list[str], bool]:
+        """The lines of the words, and whether silence has ended the last."""
+        if not words:
+            return [], False
+        breaker = LineBreaker(self.language.code, line_width(self._look, self.language))
+        self._feed(breaker, self._past, None)
+        breaker.end_line()
+        lines = self._feed(breaker, words, self._past[-1] if self._past else None)
+        # Noise may pass for speech, so a word that is long settled counts as the last sound.
+        silence = heard.silence if heard.tentative else heard.now - words[-1].end
+        freed = self._wait(breaker, silence) if silence >= self._waits.silent else []
+        return lines + (freed or breaker.flush()), bool(freed)
 
-    def rest(self, tentative: Sequence[Word]) -> Cue | None:
-        """All the words that are in no settled line."""
-        words = [*self._open, *filter(None, map(_clean, tentative))]
-        text = "".join(word.text for word in words)
-        return _cue(wrap(text, self.language.code, self._width), words) if words else None
+    def _feed(self, breaker: LineBreaker, words: Iterable[Word], last: Word | None) -> list[str]:
+        # The breaker reads several words at once much faster than one by one.
+        runs: list[tuple[float, list[str]]] = []
+        for word in words:
+            if (pause := word.start - last.end if last else 0) > 0 or not runs:
+                runs.append((pause, []))
+            runs[-1][1].append(word.text)
+            last = word
+        lines = []
+        for pause, texts in runs:
+            lines += self._wait(breaker, pause) + breaker.feed("".join(texts), pause=pause)
+        return lines
 
-    def _wait(self, seconds: float) -> list[Cue]:
-        weight = _UNSPACED_PAUSE_WEIGHT if self.language.group == CJK else 1
-        return self._cues(self._breaker.wait(weight * seconds))
-
-    def _cues(self, lines: list[str]) -> list[Cue]:
-        return [_cue([line], self._take(len(squeeze(line)))) for line in lines]
-
-    def _take(self, letters: int) -> list[Word]:
-        words = []
-        while letters > 0:
-            word = self._open.pop(0)
-            if (size := len(text := squeeze(word.text))) > letters:
-                # A line may end inside what Whisper took for one Japanese word.
-                middle = round(word.start + (word.end - word.start) * letters / size, 3)
-                self._open.insert(0, word._replace(start=middle, text=text[letters:]))
-                word = word._replace(end=middle, text=text[:letters])
-            words.append(word)
-            letters -= size
-        return words
+    def _wait(self, breaker: LineBreaker, seconds: float) -> list[str]:
+        return breaker.wait(seconds * (_UNSPACED_PAUSE_WEIGHT if self.language.group == CJK else 1))
 
 
-def _clean(word: Word) -> Word | None:
+def _divided(words: list[Word], letters: int) -> tuple[list[Word], list[Word], bool]:
+    """The words that hold the first `letters`, the others, and whether one had to be cut in two."""
+    for at, word in enumerate(words):
+        if (size := len(text := squeeze(word.text))) == letters:
+            return words[: at + 1], words[at + 1 :], False
+        if size > letters:
+            # A line may end inside what Whisper took for one Japanese word.
+            middle = round(word.start + (word.end - word.start) * letters / size, 3)
+            head = word._replace(end=middle, text=text[:letters])
+            tail = word._replace(start=middle, text=text[letters:])
+            return [*words[:at], head], [tail, *words[at + 1 :]], True
+        letters -= size
+    return words, [], False
+
+
+def _clean(word: Word) -> Word:
     text = " ".join(clean_lines([word.text]))
-    return word._replace(text=" " * word.text[:1].isspace() + text) if text else None
+    return word._replace(text=" " * word.text[:1].isspace() + text if text else "")
 
 
 def _cue(lines: list[str], words: Sequence[Word]) -> Cue:
-    timed = [TimedWord(word.start, word.end, word.text.strip(), word.doubted) for word in words]
+    timed = [TimedWord(w.start, w.end, w.text.strip(), w.doubted) for w in words if w.text]
     return Cue(start=timed[0].start, end=timed[-1].end, lines=lines, words=timed)

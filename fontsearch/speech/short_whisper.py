@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from ctranslate2 import DataType
 
 from fontsearch.languages import known
 from fontsearch.speech.audio import RATE, Samples
@@ -21,14 +22,18 @@ from fontsearch.speech.weights import failure
 _QUIET, _LEAST = 3 * RATE, 16 * RATE
 # Larger encoders are known to work only on what they were trained on.
 _FULL = 30 * RATE
+# No one speaks faster; this cuts short a pass that has begun to loop.
 _TOKENS_A_SECOND = 12
-_HOP = 160
+# The samples in a frame of the spectrogram and in a state of the encoder.
+_HOP, _STATE = 160, 320
+# Of Whisper's 448 tokens, 224 are for its answer and a few for its task.
+_PROMPT = 216
 # The share of the votes for a language that is left after each pass.
 _MEMORY = 0.8
 # The chance at which a language gets a vote: in a few words, in a whole sentence, and if it is one
 # that people switch to.
 _SURE, _SURE_IN_SENTENCE, _SURE_OF_USUAL = 0.95, 0.7, 0.5
-_LEAST_VOTE_SECONDS, _SENTENCE_SECONDS = 0.8, 4
+_LEAST_VOTE_SECONDS, _SENTENCE_SECONDS = 0.8, 3
 _OPENING = "\"'“‘¿¡([{「『（"
 
 
@@ -49,14 +54,18 @@ class ShortWhisper(WindowDecoder):
         if self._encode(np.zeros(RATE, np.float32)).shape[2] > WIDEST_SLICED:
             self._least = _FULL
 
-    def __call__(self, samples: Samples, settled: Sequence[Guess], unheard: float) -> list[Guess]:
-        """The words after the `settled` ones, which leave `unheard` seconds of the samples."""
+    def __call__(
+        self, samples: Samples, earlier: Sequence[Guess], settled: Sequence[Guess], unheard: float
+    ) -> list[Guess]:
+        """The words after the `settled` ones, which leave `unheard` seconds of the samples.
+
+        The `earlier` words were said before the samples.
+        """
         try:
             states = self._encode(samples)
             if not self._fixed:
-                self._vote(states, len(samples) / RATE)
-            prefix = [token for guess in settled for token in guess.tokens]
-            return self._decode(states, len(samples), prefix, unheard)
+                self._vote(states, len(samples) / RATE, unheard)
+            return self._decode(states, len(samples), _tokens(earlier), _tokens(settled), unheard)
         except RuntimeError as error:
             raise failure(self._folder, self._device, error) from error
 
@@ -65,25 +74,31 @@ class ShortWhisper(WindowDecoder):
         features = self._model.feature_extractor(np.pad(samples, (0, length - len(samples))))
         return self._model.encode_afresh(features[:, :-1])
 
-    def _vote(self, states: Any, seconds: float) -> None:
+    def _vote(self, states: Any, length: float, unheard: float) -> None:
         """A first syllable sounds like any language, so only a sure vote on enough sound counts."""
-        ((token, chance), *_), *_ = self._model.model.detect_language(states)
-        code = token[2:-2]
+        # Settled words would outvote a speaker who has changed language.
+        first = max(0.0, length - unheard) if self._least < _FULL else 0.0
+        array = np.asarray(states.to(DataType.float32))
+        chances = self._chances(array[:, round(first * RATE / _STATE) :])
+        code, seconds = max(chances, key=chances.__getitem__), length - first
         self._votes = {each: votes * _MEMORY for each, votes in self._votes.items()}
         usual = any(each.code == code and each.code_switching for each in known())
         sure = _SURE_IN_SENTENCE if seconds > _SENTENCE_SECONDS else _SURE
-        if chance > (_SURE_OF_USUAL if usual else sure) and seconds > _LEAST_VOTE_SECONDS:
+        if chances[code] > (_SURE_OF_USUAL if usual else sure) and seconds > _LEAST_VOTE_SECONDS:
             self._votes[code] = self._votes.get(code, 0) + seconds
             self.language = max(self._votes, key=self._votes.__getitem__)
 
-    def _decode(self, states: Any, length: int, prefix: list[int], unheard: float) -> list[Guess]:
+    def _decode(
+        self, states: Any, length: int, earlier: list[int], prefix: list[int], unheard: float
+    ) -> list[Guess]:
         from faster_whisper.tokenizer import Tokenizer
 
         whisper = self._model
         multilingual = whisper.model.is_multilingual
         tokenizer = Tokenizer(whisper.hf_tokenizer, multilingual, "transcribe", self.language)
         terms = f"{self._vocabulary}." if self._vocabulary else None
-        prompt = whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=terms)
+        earlier = [] if terms and len(tokenizer.encode(terms)) + len(earlier) > _PROMPT else earlier
+        prompt = whisper.get_prompt(tokenizer, earlier, without_timestamps=True, hotwords=terms)
         most = len(prefix) + 6 + round(_TOKENS_A_SECOND * unheard)
         (result,) = whisper.model.generate(
             states,
@@ -98,6 +113,10 @@ class ShortWhisper(WindowDecoder):
             return []
         (pieces,) = whisper.find_alignment(tokenizer, [tokens], states, length // _HOP)
         return _words(pieces, len(prefix))
+
+
+def _tokens(guesses: Sequence[Guess]) -> list[int]:
+    return [token for guess in guesses for token in guess.tokens]
 
 
 def _words(pieces: list[dict[str, Any]], skipped: int) -> list[Guess]:

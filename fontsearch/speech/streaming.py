@@ -1,10 +1,12 @@
-"""Recognise speech as it arrives: which words to show, and when they are settled.
+"""Recognise speech as it arrives.
 
-The last few seconds are heard again and again. Words that are settled are given to Whisper as the
-start of its answer, so a later pass can neither change nor repeat them.
+The last few seconds are heard again and again, and each pass may change any word that is not
+settled. Settled words are given to Whisper as the start of its answer, so it can neither change nor
+repeat them. The caller settles words as late as it can, since what follows a word helps to hear it.
 """
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, Protocol
@@ -16,20 +18,24 @@ from fontsearch.speech.audio import RATE, Samples
 from fontsearch.speech.short_whisper import Guess
 from fontsearch.speech.stages import Word
 
-# All in seconds. A word settles once two passes agree on it and this much has been heard after it,
-_AGREED_AFTER = 0.6
-# or, whatever the passes say, this much.
-_SETTLED_AFTER = 1.6
-# A pause that settles every word, and one after which the earlier sound is no help.
-_PAUSE, _LONG_PAUSE = 0.45, 2.0
-# Less than this is a click or a cough.
-_LEAST_SPEECH = 0.19
-_MARGIN = 0.3
-# Speech that is sure to hold a word.
-_MISSED = 0.6
-# A window longer than the first is cut, to between the other two.
-_LONGEST, _KEPT_MOST, _KEPT_LEAST = 7.0, 5.5, 2.5
-_HARD_LIMIT = 15.0
+# All in seconds. Less is a click or a cough; and more than the second is sure to hold a word.
+_SYLLABLE, _LONG_WORD = 0.19, 0.6
+# How far the detector's and Whisper's times may be from a word's true edges.
+_TIMING_ERROR = 0.3
+# The longest quiet inside a word, before a consonant such as "t".
+_STOP_CLOSURE = 0.15
+# Quiet that is longer than a breath, so more of it tells Whisper nothing. After the second, what
+# was said before is no help either.
+_BREATH, _NEW_TURN = 0.6, 2.0
+# What a subtitle line takes to say. An older word is settled, whether its line has ended or not.
+_SLOW_LINE = 4.0
+# The settled sound that Whisper hears again: what fits in its padding beside a slow line. With a
+# third as much it is quicker, and differs from `caption` in a third more words.
+_CONTEXT = 8.0
+# Sound without a word that is kept, such as laughter that the detector takes for speech.
+_LONGEST_WORDLESS = 12.0
+# Whisper is shown this many words from before its sound: about two sentences.
+_EARLIER_WORDS = 32
 _MOST_REPEATS = 3
 _STOPS = tuple(".!?。！？")
 
@@ -37,15 +43,21 @@ _STOPS = tuple(".!?。！？")
 class Decoder(Protocol):
     language: str
 
-    def __call__(self, samples: Samples, settled: Sequence[Guess], unheard: float) -> list[Guess]:
-        """The words after the `settled` ones, which leave `unheard` seconds of the samples."""
+    def __call__(
+        self, samples: Samples, earlier: Sequence[Guess], settled: Sequence[Guess], unheard: float
+    ) -> list[Guess]:
+        """The words after the `settled` ones, which leave `unheard` seconds of the samples.
+
+        The `earlier` words were said before the samples.
+        """
 
 
 class Heard(NamedTuple):
     settled: list[Word]
-    """Each is given once."""
+    """Words that could wait no longer for `Recogniser.settle`. Each is given once."""
     tentative: list[Word]
     """All the words after those. They may change."""
+    now: float
     silence: float
     """How long it has been since the last speech."""
     language: str
@@ -62,7 +74,8 @@ class Recogniser:
     def _restart(self, time: float) -> None:
         self._activity = Activity(time)
         self._window: Samples = np.zeros(0, np.float32)
-        self._start = self._done = self._last_speech = time
+        self._start = self._done = self._last_speech = self._last_pass = time
+        self._earlier: deque[Guess] = deque(maxlen=_EARLIER_WORDS)
         self._settled: list[Guess] = []
         self._tentative: list[Guess] = []
 
@@ -76,96 +89,94 @@ class Recogniser:
 
     def hear(self, samples: Samples, *, last: bool = False) -> Heard:
         """Take a few seconds at most. With `last`, every word is settled."""
+        self._shorten()
         self._window = np.concatenate([self._window, samples])
         self._activity.add(samples)
         speech = self._activity.spoken(self._done, self.now)
-        self._last_speech = speech[-1] if speech else self._last_speech
-        silence = self.now - self._last_speech
-        ended = last or silence >= _PAUSE
-        settled: list[Guess] = []
-        fresh = not self._settled
-        if self._tentative or Activity.seconds(speech) >= _LEAST_SPEECH:
+        self._last_speech = max([self._last_speech, *speech[-1:]])
+        news = len(samples) and self._last_pass < self._last_speech + _BREATH
+        if news and (self._tentative or Activity.seconds(speech) >= _SYLLABLE):
             if not self._settled and speech:
-                self._cut(speech[0] - _MARGIN)
+                self._cut(speech[0] - _TIMING_ERROR)
             guesses = self._guesses()
-            # Whisper may take the settled words for its whole answer, and stop.
-            if self._settled and self._misses(guesses, ended):
-                self._cut(self._done)
-                guesses = self._guesses()
-            count = len(guesses) if ended else self._sure(guesses)
-            settled, self._tentative = guesses[:count], guesses[count:]
-            self._settled += settled
-            self._done = settled[-1].word.end if settled else self._done
-        if ended:
-            self._done = max(self._done, self.now - (0 if last else _MARGIN))
-        self._shorten(silence)
-        words = [guess.word for guess in (*settled, *self._tentative)]
-        # Whisper does not know how the text before its window ended.
-        if words and fresh and self._last_word.endswith(_STOPS) and words[0].text.islower():
-            words[0] = words[0]._replace(
-                text=re.sub(r"\w", lambda c: c[0].upper(), words[0].text, count=1)
-            )
-        self._last_word = words[len(settled) - 1].text if settled else self._last_word
-        return Heard(words[: len(settled)], words[len(settled) :], silence, self._decoder.language)
+            # Whisper may take the words that it is given for its whole answer, and stop.
+            if not guesses and self._settled and Activity.seconds(speech) > _LONG_WORD:
+                guesses = self._guesses_afresh()
+            self._tentative, self._last_pass = guesses or self._tentative, self.now
+        words = [guess.word for guess in self._tentative]
+        # After a long pause, Whisper is not told how the text before it ended.
+        opens = not self._settled and self._last_word.endswith(_STOPS)
+        if words and opens and words[0].text.islower():
+            capital = re.sub(r"\w", lambda letter: letter[0].upper(), words[0].text, count=1)
+            words[0] = words[0]._replace(text=capital)
+        count = sum(last or self.now - word.end > _SLOW_LINE for word in words)
+        self.settle(count)
+        self._done = self.now if last else self._done
+        silence = self.now - self._last_speech
+        return Heard(words[:count], words[count:], self.now, silence, self._decoder.language)
+
+    def settle(self, count: int) -> None:
+        """The first `count` tentative words will not change, nor be given again."""
+        if count:
+            self._settled += self._tentative[:count]
+            del self._tentative[:count]
+            last = self._settled[-1].word
+            self._done, self._last_word = last.end, last.text
+
+    def _guesses_afresh(self) -> list[Guess]:
+        self._cut(self._done)
+        self._earlier.clear()
+        return self._guesses()
 
     def _guesses(self) -> list[Guess]:
         language, unheard = self._decoder.language, self.now - self._done
-        found = self._decoder(self._window, self._settled, unheard)
-        if self._settled and self._decoder.language != language:
-            self._cut(self._done)
-            found = self._decoder(self._window, [], unheard)
+        found = self._decoder(self._window, self._earlier, self._settled, unheard)
+        if self._decoder.language != language and (self._earlier or self._settled):
+            return self._guesses_afresh()
         guesses: list[Guess] = []
         for word, tokens in found:
             start, end = max(self._done, self._start + word.start), self._start + word.end
             # Whisper stretches words over pauses, and invents them where there is no speech.
-            if not self._activity.spoken(min(start, end) - _MARGIN, end + _MARGIN):
+            if not self._activity.spoken(min(start, end) - _TIMING_ERROR, end + _TIMING_ERROR):
                 continue
             if speech := self._activity.spoken(start, end):
-                start = max([speech[0], *(b for a, b in pairwise(speech[:-3]) if b - a > 0.15)])
-                end = min(end, speech[-1] + 0.04)
+                resumed = (b for a, b in pairwise(speech[:-3]) if b - a > _STOP_CLOSURE)
+                start = max([speech[0], *resumed])
+                end = min(end, speech[-1] + Activity.seconds(speech[-1:]))
             start = max(start, guesses[-1].word.end if guesses else self._done)
             timed = word._replace(start=round(start, 3), end=round(max(start, end), 3))
             guesses.append(Guess(timed, tokens))
         return _without_loop(guesses)
 
-    def _misses(self, guesses: list[Guess], ended: bool) -> bool:
-        speech = Activity.seconds(self._activity.spoken(self._done, self.now))
-        return not guesses and speech > (_LEAST_SPEECH * 2 if ended else _MISSED)
+    def _shorten(self) -> None:
+        silence = self.now - self._last_speech
+        if not self._tentative and silence >= _BREATH:
+            self._done = max(self._done, self.now - _TIMING_ERROR)
+        if not self._tentative and silence >= _NEW_TURN:
+            self._cut(self._done)
+            self._earlier.clear()
+        elif self._done - self._start > _CONTEXT:
+            self._cut(self._clean_edge())
+        if self.now - self._done > _LONGEST_WORDLESS:
+            self._cut(self.now - _SLOW_LINE)
 
-    def _sure(self, guesses: list[Guess]) -> int:
-        """How many words settle. The last never does, as its punctuation is not known."""
-        before = [guess.word.text for guess in self._tentative]
-        count, agreed = 0, True
-        for at, (word, _) in enumerate(guesses[:-1]):
-            agreed = agreed and before[at : at + 1] == [word.text]
-            if self.now - word.end < (_AGREED_AFTER if agreed else _SETTLED_AFTER):
-                break
-            count += 1
-        return count
-
-    def _shorten(self, silence: float) -> None:
-        stopped = self._settled and self._settled[-1].word.text.endswith(_STOPS)
-        if silence >= (_PAUSE if stopped else _LONG_PAUSE):
-            self._cut(self.now - _MARGIN)
-        elif self.now - self._start > _LONGEST:
-            gaps = [
-                (
-                    after.start - word.end + 0.3 * (not word.text[-1].isalnum()),
-                    word.end,
-                    after.start,
-                )
-                for (word, _), (after, _) in pairwise([*self._settled, *self._tentative[:1]])
-            ]
-            fitting = [gap for gap in gaps if _KEPT_LEAST <= self.now - gap[1] <= _KEPT_MOST]
-            if best := max(fitting, default=None) or (gaps and gaps[-1]):
-                self._cut(max(best[1], best[2] - _MARGIN))
-        if self.now - self._start > _HARD_LIMIT:
-            self._cut(max(self._done, self.now - _KEPT_MOST))
+    def _clean_edge(self) -> float:
+        """A time about `_CONTEXT` before the unsettled sound, where a cut splits no word."""
+        words = [guess.word for guess in (*self._settled, *self._tentative[:1])]
+        edges = [
+            (b.start - a.end + _TIMING_ERROR * (not a.text[-1].isalnum()), a.end, b.start)
+            for a, b in pairwise(words)
+            if _CONTEXT / 2 <= self._done - b.start <= _CONTEXT - _TIMING_ERROR
+        ]
+        _, end, start = max(edges, default=(0, self._done, self._done))
+        return max(end, start - _TIMING_ERROR)
 
     def _cut(self, time: float) -> None:
         dropped = max(0, round((time - self._start) * RATE))
         self._window, self._start = self._window[dropped:], self._start + dropped / RATE
-        self._settled = [guess for guess in self._settled if guess.word.end > time + 0.001]
+        gone = sum(guess.word.end <= time + 0.001 for guess in self._settled)
+        self._earlier += self._settled[:gone]
+        del self._settled[:gone]
         self._done = max(self._done, self._start)
 
 
@@ -173,6 +184,6 @@ def _without_loop(guesses: list[Guess]) -> list[Guess]:
     """The words up to where a pass began to loop, which shows as words that take no time."""
     for at in range(len(guesses)):
         run = guesses[at : at + _MOST_REPEATS + 1]
-        if len(run) > _MOST_REPEATS and run[-1].word.end - run[0].word.start < 0.1:
+        if len(run) > _MOST_REPEATS and run[-1].word.end - run[0].word.start < _SYLLABLE / 2:
             return guesses[:at]
     return guesses

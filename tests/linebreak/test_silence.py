@@ -39,3 +39,11 @@ def test_wrap_releases_the_last_line_of_an_open_pipe(options, sent):
         process.stdin.flush()
         assert process.stdout.readline() == b"Any questions?\n"
         assert process.communicate()[0] == b""
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_line_can_be_ended_by_force(whole):
+    breaker = LineBreaker("en", whole=whole)
+    assert breaker.end_line() == []
+    assert breaker.feed("and so we") + breaker.end_line() == ["and so we"]
+    assert breaker.feed(" went home") + breaker.flush() == ["went home"]

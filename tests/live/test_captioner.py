@@ -6,6 +6,7 @@ import pytest
 from fontsearch.live.backlog import Backlog
 from fontsearch.live.captioner import follow
 from fontsearch.progress import Reporter
+from fontsearch.speech.streaming import Recogniser
 from tests.support.talks import FakeClock, Script, captioner_of, played
 
 pytestmark = pytest.mark.usefixtures("scripted")
@@ -110,7 +111,7 @@ def test_sound_that_comes_faster_than_speech_is_all_heard_in_a_bounded_window():
     lines = settled(script, clock, reporter, paced=False)
     assert " ".join(cue.text for cue, _ in lines) == " ".join([TALK] * 15)
     assert reporter.notes == []
-    assert script.longest < 12
+    assert script.longest < 17
 
 
 def test_a_source_that_stalls_gives_up_its_last_words():
@@ -134,3 +135,11 @@ def test_stopping_drops_what_has_not_been_spoken_yet():
     assert len(backlog.take(0.3).samples) == pytest.approx(4800, abs=800)
     backlog.stop()
     assert backlog.take(0.3) is None
+
+
+def test_clicks_that_never_make_a_word_are_not_hoarded():
+    click = np.pad(np.ones(1024, np.float32), (0, 23_552))
+    recogniser = Recogniser(Script(1))
+    for piece in np.split(np.tile(click, 60), 240):
+        recogniser.hear(piece)
+    assert len(recogniser._window) < 10 * 16_000
