@@ -1,10 +1,12 @@
 """Bundled fonts are previews: one style of a family, mostly with fewer characters."""
 
-from pathlib import Path
+import os
 
 from fontsearch.records import FontFile
 from fontsearch.storage import bundled
 
+_BUNDLED = f"{bundled('')}{os.sep}"
+
 
 def is_preview(file: FontFile | None) -> bool:
-    return bool(file and file.path and Path(file.path).is_relative_to(bundled("")))
+    return bool(file and file.path and file.path.startswith(_BUNDLED))

@@ -28,8 +28,7 @@ def static_subset(path: Path, file: FontFile, text: str, unwanted: Iterable[str]
     """The style that `file` names, without the `unwanted` features. Damage raises any exception."""
     wanted = _request(text, unwanted)
     with open_tables(path, file.face) as whole:
-        _number_glyphs(whole)
-        face = _face(whole, wanted)
+        face = plain_face(whole, wanted)
         # Players draw only a variable font's default instance.
         for axis in face.axis_infos:
             wanted.flags |= hb.SubsetFlags.SET_OVERLAPS_FLAG
@@ -68,8 +67,9 @@ def _number_glyphs(font: TTFont) -> None:
         font.setGlyphOrder([".notdef", *map(str, range(1, font["maxp"].numGlyphs))])
 
 
-def _face(font: TTFont, wanted: hb.SubsetInput) -> hb.Face:
+def plain_face(font: TTFont, wanted: hb.SubsetInput) -> hb.Face:
     """HarfBuzz reads neither web fonts nor legacy character maps, so it is given plain tables."""
+    _number_glyphs(font)
     packed = is_packed(font) and PackedGlyphs(font)
     tags = set(font.reader.keys()) - ({"glyf", "loca"} if packed else set())
     tables = {str(tag): font.reader[tag] for tag in tags}
