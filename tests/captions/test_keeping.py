@@ -277,3 +277,13 @@ def test_a_webvtt_region_places_its_cues(region):
     text = f"WEBVTT{region}\n\n00:01.000 --> 00:02.000 region:r\nHi"
     [cue] = parse_cues(text.encode(), "a.vtt")
     assert (cue.top, cue.place) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "outline"),
+    [("a.ass", r"\3c&HFFFFFF&"), ("a.vtt", ".light-outline>"), ("a.ttml", 'textOutline="#ffffff')],
+)
+def test_only_dark_words_get_a_light_outline(convert, name, outline):
+    srt = '00:00:01,000 --> 00:00:02,000\nA <font color="{}">word</font>'
+    assert outline in convert(srt.format("navy"), name)
+    assert outline not in convert(srt.format("yellow"), name)

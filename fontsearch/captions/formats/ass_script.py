@@ -149,5 +149,5 @@ def style_colour(colour: Colour, opacity: float = 1.0) -> str:
 
 
 @lru_cache(maxsize=256)
-def colour_tag(colour: Colour) -> str:
-    return rf"\c&H{bytes(reversed(colour)).hex().upper()}&"
+def colour_tag(colour: Colour, name: str = "c") -> str:
+    return rf"\{name}&H{bytes(reversed(colour)).hex().upper()}&"

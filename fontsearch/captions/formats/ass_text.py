@@ -15,12 +15,8 @@ from fontsearch.captions.formats.ass_script import (
     tags_of,
 )
 from fontsearch.captions.formats.direction import direction_mark, has_right_to_left
-from fontsearch.captions.formats.pieces import colour_of, pieces_of
-from fontsearch.captions.look import (
-    BOX_PADDING,
-    BOX_SIDES,
-    Look,
-)
+from fontsearch.captions.formats.pieces import colour_of, outline_of, pieces_of
+from fontsearch.captions.look import BOX_PADDING, BOX_SIDES, Look
 from fontsearch.captions.markup import KINDS, locate, squeeze
 from fontsearch.captions.typesetting.embedding import Subset
 from fontsearch.captions.typesetting.layout import SetCue
@@ -68,7 +64,10 @@ def event_text(
                 colour = _lit(
                     colour, colour_tag(look.highlight_on(own)), *spoken[int(marks["word"])]
                 )
-            pen.set(wanted | ({"c": colour} if text.strip() else {}))
+            colours = {"c": colour}
+            if cue.cue.header.format != "ass":  # A script has outlines of its own.
+                colours["3c"] = colour_tag(outline_of(own, look), "3c")
+            pen.set(wanted | (colours if text.strip() else {}))
             pen.write(_escape(text))
     put_between(len(letters))
     pen.write("")
@@ -98,7 +97,8 @@ class _Pen:
     def _reset(self, style: Fields) -> None:
         on = {name: name != "b" and style[field] != "0" for name, field in SWITCHES.items()}
         self._state = {name: rf"\{name}{int(value)}" for name, value in on.items()}
-        self._state["c"] = colour_tag(rgb_of(packed_colour(style["primarycolour"])))
+        for name, field in (("c", "primarycolour"), ("3c", "outlinecolour")):
+            self._state[name] = colour_tag(rgb_of(packed_colour(style[field])), name)
         self._state |= {"fn": rf"\fn{style['fontname']}", "fe": rf"\fe{style['encoding']}"}
 
     def add(self, tags: str) -> None:

@@ -19,7 +19,7 @@ from fontsearch.captions.formats.direction import (
     has_right_to_left,
     runs_right_to_left,
 )
-from fontsearch.captions.formats.pieces import Piece, colour_of, pieces_of
+from fontsearch.captions.formats.pieces import Piece, colour_of, outline_of, pieces_of
 from fontsearch.captions.formats.stacking import Spot, stacked
 from fontsearch.captions.look import (
     ASCENT,
@@ -102,8 +102,11 @@ class Painter:
             baseline = spot.top - top + size * (ASCENT + number * LINE)
             for piece, width in zip(line, widths, strict=True):
                 ink = partial(self._ink, piece, band, x, baseline, size)
-                text.paste(colour_of(piece.marks, look), mask=ink(0))
-                outline = ImageChops.lighter(outline, ink(OUTLINE))
+                colour, edge = colour_of(piece.marks, look), ink(OUTLINE)
+                if (around := outline_of(colour, look)) != look.outline_rgb:
+                    text.paste(around, mask=edge)
+                text.paste(colour, mask=ink(0))
+                outline = ImageChops.lighter(outline, edge)
                 x += width
         if look.box:
             across, down = (look.pixels * (each + OUTLINE) for each in (BOX_SIDES, BOX_PADDING))

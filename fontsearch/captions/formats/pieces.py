@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from fontsearch.captions.look import WHITE, Colour, Look, rgb
+from fontsearch.captions.look import BOX_OPACITY, WHITE, Colour, Look, code, is_light, rgb
 from fontsearch.captions.markup import Marks, marked_line, squeeze
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.captions.typesetting.typeface import Typeface
@@ -59,3 +59,12 @@ def colour_of(marks: Marks, look: Look) -> Colour:
     """A speaker's own colour. White is the absence of one, so the look's takes its place."""
     own = rgb(marks["colour"]) if "colour" in marks else WHITE
     return look.fill_rgb if own == WHITE else own
+
+
+def outline_of(colour: Colour, look: Look) -> Colour:
+    """Words of a dark colour would vanish in the usual black outline."""
+    return look.outline_rgb if look.outline or is_light(colour) else WHITE
+
+
+def box_colour(look: Look) -> str:
+    return f"{code(look.outline_rgb)}{round(255 * BOX_OPACITY):02x}"

@@ -13,10 +13,10 @@ from fontsearch.captions.formats.direction import (
     runs_right_to_left,
     vertical_settings,
 )
-from fontsearch.captions.formats.pieces import Piece, colour_of, pieces_of
+from fontsearch.captions.formats.pieces import Piece, box_colour, colour_of, outline_of, pieces_of
 from fontsearch.captions.formats.stacking import Spot, stacked
 from fontsearch.captions.formats.ttml_reader import METADATA, STYLING, SWITCHES, Settings, read_ttml
-from fontsearch.captions.look import BOX_OPACITY, LINE, OUTLINE, Look, code
+from fontsearch.captions.look import LINE, OUTLINE, Look, code
 from fontsearch.captions.markup import Marks
 from fontsearch.captions.typesetting.layout import SetCue
 from fontsearch.languages import DEFAULT, UNKNOWN, languages_of
@@ -128,8 +128,10 @@ def _span(piece: Piece, look: Look) -> str:
     given |= _switched(marks)
     if (colour := colour_of(marks, look)) != look.fill_rgb:
         given["tts:color"] = code(colour)
+    if (outline := outline_of(colour, look)) != look.outline_rgb:
+        given["tts:textOutline"] = f"{code(outline)} {OUTLINE:.0%}"
     if look.box:
-        given["tts:backgroundColor"] = f"{code(look.outline_rgb)}{round(255 * BOX_OPACITY):02x}"
+        given["tts:backgroundColor"] = box_colour(look)
     elif look.box is False:
         given.pop("tts:backgroundColor", None)
     if "lang" in marks:

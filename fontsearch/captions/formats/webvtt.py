@@ -11,7 +11,7 @@ from urllib.parse import quote
 from fontsearch.captions.cue import Cue, clock, header_of
 from fontsearch.captions.formats.base import Files, Format, Track, credit, plain_name, style_names
 from fontsearch.captions.formats.direction import direction_mark, vertical_settings
-from fontsearch.captions.formats.pieces import Piece, colour_of, pieces_of
+from fontsearch.captions.formats.pieces import Piece, box_colour, colour_of, outline_of, pieces_of
 from fontsearch.captions.formats.stacking import Spot, stacked, together
 from fontsearch.captions.formats.timed_text import tagged
 from fontsearch.captions.formats.webvtt_reader import (
@@ -21,7 +21,7 @@ from fontsearch.captions.formats.webvtt_reader import (
     css_of,
     read_webvtt,
 )
-from fontsearch.captions.look import BOX_OPACITY, LINE, OUTLINE, Look, code, rgb
+from fontsearch.captions.look import LINE, OUTLINE, Colour, Look, code, rgb
 from fontsearch.captions.markup import Marks
 from fontsearch.captions.typesetting.embedding import Subset, subsets
 from fontsearch.captions.typesetting.layout import SetCue
@@ -169,6 +169,10 @@ class _Writer:
                 inner.append(self._class(f"size-{percent}", f"font-size: {percent}%"))
             if "strike" in marks:
                 inner.append(self._class("strike", "text-decoration: line-through"))
+            if (
+                edge := outline_of(colour_of(marks, self._look), self._look)
+            ) != self._look.outline_rgb:
+                inner.append(self._class("light-outline", _ring(edge)))
             inner += ["spoken"] if self._look.highlight else []
             text = f"<c.{'.'.join(inner)}>{text}</c>"
             if "ruby" in marks:
@@ -197,20 +201,13 @@ class _Writer:
         return name
 
     def look_rules(self) -> list[str]:
-        look = self._look
-        outline = code(look.outline_rgb)
-        # `::cue` allows no stroke, so the outline is a ring of shadows.
-        ring = ", ".join(
-            f"{x * OUTLINE:.3f}em {y * OUTLINE:.3f}em 0.02em {outline}" for x, y in _DIRECTIONS
-        )
-        return [
-            f"::cue {{\n  {self._colouring()}\n  line-height: {LINE:g};\n  text-shadow: {ring};\n}}"
-        ]
+        parts = self._colouring(), f"line-height: {LINE:g};", f"{_ring(self._look.outline_rgb)};"
+        return ["\n  ".join(["::cue {", *parts]) + "\n}"]
 
     def _colouring(self) -> str:
         look = self._look
-        box = f"{code(look.outline_rgb)}{round(255 * BOX_OPACITY):02x}"
-        return f"color: {code(look.fill_rgb)}; background: {box if look.box else 'transparent'};"
+        behind = box_colour(look) if look.box else "transparent"
+        return f"color: {code(look.fill_rgb)}; background: {behind};"
 
     def font_rules(self) -> list[str]:
         """The rules that the source's styles must not undo. Call it after `blocks`."""
@@ -236,6 +233,14 @@ class _Writer:
             # Chromium would grey out the words to come.
             rules.append("::cue(.spoken:future) { color: inherit; }")
         return [*rules, *(rule for _, rule in sorted(self._rules.items()))]
+
+
+def _ring(colour: Colour) -> str:
+    """`::cue` allows no stroke, so the outline is a ring of shadows."""
+    shadows = (
+        f"{x * OUTLINE:.3f}em {y * OUTLINE:.3f}em 0.02em {code(colour)}" for x, y in _DIRECTIONS
+    )
+    return f"text-shadow: {', '.join(shadows)}"
 
 
 def _outer(marks: Marks) -> Marks:

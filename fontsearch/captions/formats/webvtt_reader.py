@@ -17,7 +17,7 @@ OWN_STYLE = "/* Caption styles, made by fontsearch. */"
 NAMED_COLOURS = ("white", "lime", "cyan", "red", "yellow", "magenta", "blue", "black")
 """The classes that WebVTT itself defines."""
 
-_OWN_CLASS = re.compile(r"font-[\w-]+|size-\d+|colour-[0-9a-f]{6}|strike|spoken")
+_OWN_CLASS = re.compile(r"font-[\w-]+|size-\d+|colour-[0-9a-f]{6}|strike|light-outline|spoken")
 _SELECTOR = re.compile(r"""::cue(?:\(\s*(?:\w*\.([\w-]+)|v\[voice=["']?([^"'\]]+)["']?\])\s*\))?""")
 _STAMP = re.compile(r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:\.(\d{1,6}))?")
 _REGION = re.compile(r"^(?:REGION\b.*(?:\n.+)*|Region:.*)", re.MULTILINE)
