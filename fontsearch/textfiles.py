@@ -11,14 +11,15 @@ from fontsearch.errors import FontsearchError, UsageError
 
 MEGABYTE = 1024 * 1024
 _REMEDY = "save it as UTF-8, or name its encoding with --encoding"
+_WESTERN = ["cp1252", "utf-8", "utf-16", "utf-16-le", "utf-16-be"]
 # These would only mistake a Western file's ½ or ´ for a letter.
-_RARE_ENCODINGS = [f"iso8859-{number}" for number in (3, 4, 13, 15, 16)]
+_RARE = ["iso8859-3", "iso8859-4", "iso8859-13", "iso8859-15"]
 _ASCII_LINES = re.compile(rb"((?:\n[ -~\t\r]*+){12})(?:\n[ -~\t\r]*+(?=\n))*+")
 _BEYOND_ASCII = re.compile(r"[!-~]{0,20}[^\0-\x7f][^\0- ]{0,20}")
 _SYMBOL = "[¢-©¬-³¶¸¹¼-¾×÷ƒ‚†‡‰€]"
-# Nobody types a control code, an accented letter beside a symbol, or a word of accents alone.
+# Nobody types a control code, a row of symbols, one beside an accent, or a word of accents alone.
 _GARBLED = re.compile(
-    rf"[\x80-\x9f]|[À-ɏ]{_SYMBOL}|{_SYMBOL}[À-ɏ]|^(?=(?:.*?[À-ɏ]){{2}})[^A-Za-z]*$"
+    rf"[\x80-\x9f]|[¢-¿]{{3}}|[À-ɏ]{_SYMBOL}|{_SYMBOL}[À-ɏ]|^(?=(?:.*?[À-ɏ]){{2}})[^A-Za-z]*$"
 )
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\uffff]")
 _LEAST_CONFIDENCE = 0.1
@@ -88,11 +89,14 @@ def _guess(data: bytes) -> tuple[str, float]:
 
     # Only the start is weighed, which attached fonts or pages of plain English would fill.
     telling = _ASCII_LINES.sub(rb"\1", data)
+    # One kind of byte tells nothing, and is nearly always an English file's é or ’.
+    beyond_ascii = set(telling.translate(None, bytes(range(128)))[:10_000])
     found = chardet.detect(
         telling,
         # The classic Mac pages would claim one in twenty English files with Windows apostrophes.
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        exclude_encodings=_RARE_ENCODINGS,
+        include_encodings=_WESTERN if len(beyond_ascii) == 1 else None,
+        exclude_encodings=_RARE,
         max_bytes=len(telling) + 1,
     )
     return found["encoding"] or "utf-8", found["confidence"]

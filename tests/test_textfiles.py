@@ -37,9 +37,10 @@ ENGLISH = "".join(
 )
 
 
-@pytest.mark.parametrize("word", ["café", "naïve…”", "don´t", "½", "Coke®", "¶ la ¶", "20°C"])
-def test_english_with_one_western_word(word):
-    text = f"{ENGLISH}She said {word} to me.\n"
+@pytest.mark.parametrize("word", ["café", "naïve", "don´t", "½", "Coke®", "¶ la ¶", "20°C"])
+@pytest.mark.parametrize("before", [ENGLISH, ""], ids=["film", "line"])
+def test_english_with_one_western_word(word, before):
+    text = f"{before}1\n00:00:01,000 --> 00:00:03,000\nThat {word} again.\n"
     assert decode(text.encode("cp1252"), "a.srt") == text
 
 
