@@ -28,10 +28,11 @@ _TOKENS_A_SECOND = 12
 _HOP, _STATE = 160, 320
 # Of Whisper's 448 tokens, 224 are for its answer and a few for its task.
 _PROMPT = 216
-# The share of the votes for a language that is left after each pass.
-_MEMORY = 0.8
-# The chance at which a language gets a vote: in a few words, in a whole sentence, and if it is one
-# that people switch to.
+# The share of the votes that is left after each new one, and the weight of a vote for a change
+# that people seldom make. So a usual change takes two passes in a row, and another five.
+_MEMORY, _RARE_VOTE = 0.7, 0.25
+# The chance at which a language gets a vote: in a few words, in a whole sentence, and if it is no
+# change or one that people often make.
 _SURE, _SURE_IN_SENTENCE, _SURE_OF_USUAL = 0.95, 0.7, 0.5
 _LEAST_VOTE_SECONDS, _SENTENCE_SECONDS = 0.8, 3
 _OPENING = "\"'“‘¿¡([{「『（"
@@ -44,6 +45,20 @@ class Guess(NamedTuple):
     tokens: tuple[int, ...] = ()
 
 
+class Window(NamedTuple):
+    """The last seconds of sound, and what is known of them."""
+
+    samples: Samples
+    earlier: Sequence[Guess]
+    """Words from before the samples."""
+    settled: Sequence[Guess]
+    """The first words of the samples."""
+    unheard: float
+    """The seconds after those."""
+    phrase: float
+    """The seconds since the last pause."""
+
+
 class ShortWhisper(WindowDecoder):
     def __init__(self, transcriber: WhisperTranscriber, language: str | None = None) -> None:
         model, device = transcriber.model, transcriber.device
@@ -54,18 +69,13 @@ class ShortWhisper(WindowDecoder):
         if self._encode(np.zeros(RATE, np.float32)).shape[2] > WIDEST_SLICED:
             self._least = _FULL
 
-    def __call__(
-        self, samples: Samples, earlier: Sequence[Guess], settled: Sequence[Guess], unheard: float
-    ) -> list[Guess]:
-        """The words after the `settled` ones, which leave `unheard` seconds of the samples.
-
-        The `earlier` words were said before the samples.
-        """
+    def __call__(self, window: Window) -> list[Guess]:
+        """The words after the settled ones. There are none if the language has just changed."""
         try:
-            states = self._encode(samples)
+            states, before = self._encode(window.samples), self.language
             if not self._fixed:
-                self._vote(states, len(samples) / RATE, unheard)
-            return self._decode(states, len(samples), _tokens(earlier), _tokens(settled), unheard)
+                self._vote(states, window)
+            return self._decode(states, window) if self.language == before else []
         except RuntimeError as error:
             raise failure(self._folder, self._device, error) from error
 
@@ -74,32 +84,34 @@ class ShortWhisper(WindowDecoder):
         features = self._model.feature_extractor(np.pad(samples, (0, length - len(samples))))
         return self._model.encode_afresh(features[:, :-1])
 
-    def _vote(self, states: Any, length: float, unheard: float) -> None:
+    def _vote(self, states: Any, window: Window) -> None:
         """A first syllable sounds like any language, so only a sure vote on enough sound counts."""
-        # Settled words would outvote a speaker who has changed language.
-        first = max(0.0, length - unheard) if self._least < _FULL else 0.0
-        array = np.asarray(states.to(DataType.float32))
-        chances = self._chances(array[:, round(first * RATE / _STATE) :])
-        code, seconds = max(chances, key=chances.__getitem__), length - first
-        self._votes = {each: votes * _MEMORY for each, votes in self._votes.items()}
-        usual = any(each.code == code and each.code_switching for each in known())
-        sure = _SURE_IN_SENTENCE if seconds > _SENTENCE_SECONDS else _SURE
-        if chances[code] > (_SURE_OF_USUAL if usual else sure) and seconds > _LEAST_VOTE_SECONDS:
-            self._votes[code] = self._votes.get(code, 0) + seconds
+        if window.phrase < _LEAST_VOTE_SECONDS:
+            return
+        array, end = np.asarray(states.to(DataType.float32)), len(window.samples) // _STATE
+        # Earlier phrases would outvote a speaker who has changed language.
+        if window.settled and self._least < _FULL:
+            array = array[:, max(0, end - round(window.phrase * RATE / _STATE)) : end]
+        chances = self._chances(array)
+        code = max(chances, key=chances.__getitem__)
+        switching = {each.code for each in known() if each.code_switching}
+        usual = code == self.language or {code, self.language} <= switching
+        sure = _SURE_IN_SENTENCE if window.phrase > _SENTENCE_SECONDS else _SURE
+        if chances[code] > (_SURE_OF_USUAL if usual else sure):
+            self._votes = {each: votes * _MEMORY for each, votes in self._votes.items()}
+            self._votes[code] = self._votes.get(code, 0) + (1 if usual else _RARE_VOTE)
             self.language = max(self._votes, key=self._votes.__getitem__)
 
-    def _decode(
-        self, states: Any, length: int, earlier: list[int], prefix: list[int], unheard: float
-    ) -> list[Guess]:
+    def _decode(self, states: Any, window: Window) -> list[Guess]:
         from faster_whisper.tokenizer import Tokenizer
 
-        whisper = self._model
+        whisper, earlier, prefix = self._model, _tokens(window.earlier), _tokens(window.settled)
         multilingual = whisper.model.is_multilingual
         tokenizer = Tokenizer(whisper.hf_tokenizer, multilingual, "transcribe", self.language)
         terms = f"{self._vocabulary}." if self._vocabulary else None
         earlier = [] if terms and len(tokenizer.encode(terms)) + len(earlier) > _PROMPT else earlier
         prompt = whisper.get_prompt(tokenizer, earlier, without_timestamps=True, hotwords=terms)
-        most = len(prefix) + 6 + round(_TOKENS_A_SECOND * unheard)
+        most = len(prefix) + 6 + round(_TOKENS_A_SECOND * window.unheard)
         (result,) = whisper.model.generate(
             states,
             [prompt + prefix],
@@ -111,7 +123,7 @@ class ShortWhisper(WindowDecoder):
         tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         if len(tokens) <= len(prefix):
             return []
-        (pieces,) = whisper.find_alignment(tokenizer, [tokens], states, length // _HOP)
+        (pieces,) = whisper.find_alignment(tokenizer, [tokens], states, len(window.samples) // _HOP)
         return _words(pieces, len(prefix))
 
 

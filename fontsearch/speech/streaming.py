@@ -7,7 +7,6 @@ repeat them. The caller settles words as late as it can, since what follows a wo
 
 import re
 from collections import deque
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
@@ -15,7 +14,7 @@ import numpy as np
 
 from fontsearch.speech.activity import Activity
 from fontsearch.speech.audio import RATE, Samples
-from fontsearch.speech.short_whisper import Guess
+from fontsearch.speech.short_whisper import Guess, Window
 from fontsearch.speech.stages import Word
 
 # All in seconds. Less is a click or a cough; and more than the second is sure to hold a word.
@@ -43,13 +42,8 @@ _STOPS = tuple(".!?。！？")
 class Decoder(Protocol):
     language: str
 
-    def __call__(
-        self, samples: Samples, earlier: Sequence[Guess], settled: Sequence[Guess], unheard: float
-    ) -> list[Guess]:
-        """The words after the `settled` ones, which leave `unheard` seconds of the samples.
-
-        The `earlier` words were said before the samples.
-        """
+    def __call__(self, window: Window) -> list[Guess]:
+        """The words after the settled ones. There are none if the language has just changed."""
 
 
 class Heard(NamedTuple):
@@ -94,15 +88,21 @@ class Recogniser:
         self._activity.add(samples)
         speech = self._activity.spoken(self._done, self.now)
         self._last_speech = max([self._last_speech, *speech[-1:]])
+        language, ended = self._decoder.language, []
         news = len(samples) and self._last_pass < self._last_speech + _BREATH
         if news and (self._tentative or Activity.seconds(speech) >= _SYLLABLE):
             if not self._settled and speech:
                 self._cut(speech[0] - _TIMING_ERROR)
             guesses = self._guesses()
+            if self._decoder.language != language:
+                ended = self._end_language()
+                guesses = self._guesses_afresh()
             # Whisper may take the words that it is given for its whole answer, and stop.
-            if not guesses and self._settled and Activity.seconds(speech) > _LONG_WORD:
+            elif not guesses and self._settled and Activity.seconds(speech) > _LONG_WORD:
                 guesses = self._guesses_afresh()
             self._tentative, self._last_pass = guesses or self._tentative, self.now
+        if ended and not last:
+            return Heard(ended, [], self.now, 0, language)
         words = [guess.word for guess in self._tentative]
         # After a long pause, Whisper is not told how the text before it ended.
         opens = not self._settled and self._last_word.endswith(_STOPS)
@@ -113,7 +113,8 @@ class Recogniser:
         self.settle(count)
         self._done = self.now if last else self._done
         silence = self.now - self._last_speech
-        return Heard(words[:count], words[count:], self.now, silence, self._decoder.language)
+        settled = ended + words[:count]
+        return Heard(settled, words[count:], self.now, silence, self._decoder.language)
 
     def settle(self, count: int) -> None:
         """The first `count` tentative words will not change, nor be given again."""
@@ -123,18 +124,30 @@ class Recogniser:
             last = self._settled[-1].word
             self._done, self._last_word = last.end, last.text
 
+    def _phrase_start(self) -> float:
+        """Where speech began after the last pause, or a line ago at most."""
+        speech = self._activity.spoken(max(self._start, self.now - _SLOW_LINE), self.now)
+        resumed = (b for a, b in pairwise(speech) if b - a > _TIMING_ERROR)
+        return max([*speech[:1], *resumed], default=self.now)
+
+    def _end_language(self) -> list[Word]:
+        """Settle the words before this phrase, if their language was more than a first guess."""
+        edge = self._phrase_start() if self._settled or self._earlier else 0
+        words = [word for word, _ in self._tentative if word.end <= edge]
+        self.settle(len(words))
+        self._tentative = []
+        return words
+
     def _guesses_afresh(self) -> list[Guess]:
         self._cut(self._done)
         self._earlier.clear()
         return self._guesses()
 
     def _guesses(self) -> list[Guess]:
-        language, unheard = self._decoder.language, self.now - self._done
-        found = self._decoder(self._window, self._earlier, self._settled, unheard)
-        if self._decoder.language != language and (self._earlier or self._settled):
-            return self._guesses_afresh()
+        unheard, phrase = self.now - self._done, self.now - self._phrase_start()
+        window = Window(self._window, self._earlier, self._settled, unheard, phrase)
         guesses: list[Guess] = []
-        for word, tokens in found:
+        for word, tokens in self._decoder(window):
             start, end = max(self._done, self._start + word.start), self._start + word.end
             # Whisper stretches words over pauses, and invents them where there is no speech.
             if not self._activity.spoken(min(start, end) - _TIMING_ERROR, end + _TIMING_ERROR):

@@ -143,3 +143,19 @@ def test_clicks_that_never_make_a_word_are_not_hoarded():
     for piece in np.split(np.tile(click, 60), 240):
         recogniser.hear(piece)
     assert len(recogniser._window) < 10 * 16_000
+
+
+def test_a_change_of_language_loses_no_word_before_it():
+    class Switching(Script):
+        def __call__(self, window):
+            if self.language == "en" and window.samples.max() > 1e-4 * (len(self.words) - 2):
+                self.language = "ja"
+                return []
+            guesses = super().__call__(window)
+            english = len(self.words) - 5
+            return [g for g in guesses if (g.tokens[0] <= english) == (self.language == "en")]
+
+    lines = settled(Switching(TALK.rstrip("."), 0.5, "雨が ようやく 上がり ました ね。", 2))
+    assert "".join(cue.text for cue, _ in lines).replace(" ", "") == (
+        TALK.rstrip(".").replace(" ", "") + "雨がようやく上がりましたね。"
+    )

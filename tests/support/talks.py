@@ -52,7 +52,8 @@ class Script:
                 sound.append(np.full(round(WORD_SECONDS * RATE), level, np.float32))
         self.samples = np.concatenate(sound)
 
-    def __call__(self, samples, earlier, settled, unheard):
+    def __call__(self, window):
+        samples, settled = window.samples, window.settled
         if self._clock:
             self._clock.sleep(self._cost)
         self.longest = max(self.longest, len(samples) / RATE)
