@@ -47,6 +47,7 @@ def test_the_microphone_is_captioned_and_the_talk_saved(page, monkeypatch):
         page.goto(f"{client.base_url}live")
         page.get_by_role("button", name="Start").click()
         expect(page.locator("#board .row").first).to_be_visible()
+        expect(page.get_by_label("Language")).to_be_disabled()
         expect(page.locator("#said")).to_contain_text("himself")
         page.get_by_role("button", name="Stop").click()
         with page.expect_download() as saved:

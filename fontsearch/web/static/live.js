@@ -6,7 +6,9 @@ import { byId, coalesced, el } from "./dom.js";
 import { setIn } from "./type.js";
 
 const RATE = 16000;
-const MOST_PIECES = 50;
+// A piece is a tenth of a second, and the server takes up to ten seconds at once.
+const MOST_PIECES = 100;
+const CHOICES = ["device", "lang"];
 
 let talk = null;
 let cues = [];
@@ -40,11 +42,7 @@ async function start() {
   if (unsaved && !confirm("Start again, and lose the talk that is not saved?")) return;
   const current = { stream: await openMicrophone(), pieces: [] };
   talk = current;
-  say("Loading the speech model. The first time, it is downloaded.");
-  current.id = (await post("/api/live/start", { lang: byId("lang").value })).talk;
-  byId("said").replaceChildren();
-  byId("saving").hidden = true;
-  lastSaid = -1;
+  for (const id of CHOICES) byId(id).disabled = true;
   current.send = coalesced(async () => {
     while (current.pieces.length) {
       const pieces = current.pieces.splice(0, MOST_PIECES);
@@ -61,11 +59,20 @@ async function start() {
     if (talk !== current) return;
     byId("level").value = Math.sqrt(Math.max(...data) / 32767) || 0;
     current.pieces.push(data);
-    current.send().catch(fail);
+    // People start to speak at once, so the last seconds wait for the model.
+    if (current.id) current.send().catch(fail);
+    else current.pieces.splice(0, current.pieces.length - MOST_PIECES);
   };
   current.context.createMediaStreamSource(current.stream).connect(capture);
   current.stream.getAudioTracks()[0].onended = () =>
     fail(new Error("The microphone has stopped; check its cable, and start again."));
+  say("Loading the speech model. The first time, it is downloaded.");
+  const started = await post("/api/live/start", { lang: byId("lang").value });
+  if (talk !== current) return;
+  current.id = started.talk;
+  byId("said").replaceChildren();
+  byId("saving").hidden = true;
+  lastSaid = -1;
   byId("toggle").textContent = "Stop";
   say("Listening.");
 }
@@ -75,6 +82,7 @@ async function stop() {
   talk = null;
   byId("toggle").textContent = "Start";
   byId("level").value = 0;
+  for (const id of CHOICES) byId(id).disabled = false;
   for (const track of ended?.stream.getTracks() ?? []) track.stop();
   await ended?.context?.close();
   if (!ended?.id) return;
