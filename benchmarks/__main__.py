@@ -20,6 +20,7 @@ def runs(data: Path, cache: Path, million: bool) -> list[tuple[object, ...]]:
         ("speech", data),
         ("speech", data, "--series"),
         ("live", data),
+        ("live_memory", data),
         ("linebreak", data),
         ("interfaces", data),
         ("limits",),

@@ -18,6 +18,7 @@ from fontsearch import Filters, Index, LineBreaker, Vectors, linebreak, speech
 from fontsearch import captions as cap
 from fontsearch.fontfiles.reading import font_paths, read_path
 from fontsearch.indexing.build import build_index
+from fontsearch.indexing.library import add_sources
 
 Work = Callable[[], object]
 
@@ -45,6 +46,11 @@ def _once(name: str, *arguments: object) -> Call:
 
 def _into_new(given: Inputs, work: Callable[[Path], object]) -> Work:
     return lambda: work(Path(tempfile.mkdtemp(dir=given.folder)))
+
+
+def _add(table: Path, home: Path) -> None:
+    os.environ["FONTSEARCH_HOME"] = str(home)
+    add_sources([table])
 
 
 def _feed(given: Inputs) -> Work:
@@ -95,6 +101,7 @@ FONTS = {
     "`to_frame`": _of_table("to_frame"),
     "`iter`": Call(lambda x: partial(list, Index.open(x.index)), "records"),
     "`build_index`": Call(lambda x: _into_new(x, partial(build_index, [x.table])), "records"),
+    "`add_sources`": Call(lambda x: _into_new(x, partial(_add, x.table)), "records"),
     "`read_path`": Call(lambda x: partial(read_path, next(font_paths(x.fonts)))),
     "`Vectors.open`": Call(lambda _: Vectors.open),
     "`similarity`": Call(lambda _: partial(Vectors.open().similarity, "happy", "a sunny day")),

@@ -15,6 +15,7 @@ from benchmarks.interfaces.inputs import BRIEF, Case, Inputs
 from benchmarks.timing import Cost, inside, server, settled
 
 Request = Callable[[], object]
+PAGES = "/", "/captions", "/captions/options.js", "/live", "/overlay", "/docs", "/openapi.json"
 
 
 class Client:
@@ -71,9 +72,7 @@ def fonts(given: Inputs) -> Iterator[Case]:
         texts = (f"Café {chr(0xC0 + n % 64)}{n}" for n in count())
 
         yield Case("`serve`, up to its first answer", lambda: start, size.records, "records")
-        yield once("`/`", partial(client.get, "/"))
-        yield once("`/docs`", partial(client.get, "/docs"))
-        yield once("`/openapi.json`", partial(client.get, "/openapi.json"))
+        yield once("The pages, one after another", lambda: [*map(client.get, PAGES)])
         yield once("`/api/ping`", get("ping"))
         yield records("`/api/index`", get("index"))
         yield records("`/api/tags`", get("tags"))
@@ -91,6 +90,9 @@ def fonts(given: Inputs) -> Iterator[Case]:
         yield once(
             "`/api/file`, a part", lambda: get("file", font="Inter", part=True, text=next(texts))()
         )
+        remote = {"font": [f"r{n}" for n in range(size.results)]}
+        zipped = partial(client.post, "/api/shortlist/files", params=remote)
+        yield client.case(size.results, "families", "`/api/shortlist/files`", zipped)
         for path, font in [("fetch", "r0"), ("download", "r1")]:
             request = partial(client.post, f"/api/{path}", params={"font": font})
             yield Case(f"`/api/{path}`", partial(client.cost, request), size.records, "records")
@@ -134,6 +136,7 @@ def captions(given: Inputs) -> Iterator[Case]:
         yield once("`listen`, transcribe 8 s", listen("?task=transcribe", [], speech))
         yield once("`listen`, judge 8 s", listen("?task=judge", short[:2], speech))
         yield once("`/api/live/`, a talk of 8 s sent at once", partial(_talk, client, given))
+        yield once("`/api/live/`, that talk's last lines and font", partial(_overlay, client))
 
 
 def _talk(client: Client, given: Inputs) -> None:
@@ -143,3 +146,10 @@ def _talk(client: Client, given: Inputs) -> None:
             kind = {"Content-Type": "application/octet-stream"}
             client.post("/api/live/sound", params=talk, content=piece, headers=kind)
     client.post("/api/live/stop", params=talk)
+
+
+def _overlay(client: Client) -> None:
+    with client.http.stream("GET", "/api/live/events") as events:
+        state = next(line for line in events.iter_lines() if line.startswith("data: "))
+    for line in json.loads(state.removeprefix("data: "))["lines"][-1:]:
+        client.get(line["face"]["source"])
