@@ -7,15 +7,14 @@ Needs chromium on PATH. The server runs in a process of its own, on a loopback p
 
 import argparse
 import random
-import re
 import shutil
 import statistics
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.timing import server
 
 SLIDERS = 8
 STARTS = {
@@ -42,20 +41,6 @@ MOVE_SLIDER = """async ([position, value]) => {
   while (document.querySelector(".live.loading")) await painted();
   return [first, performance.now() - began];
 }"""
-
-
-@contextmanager
-def running(index: str | None) -> Iterator[str]:
-    command = [sys.executable, "-m", "fontsearch", "serve", "--port", "0", "--no-open"]
-    command += ["--index", index] if index else []
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            found = re.search(r"http://[^/]+", server.stdout.readline() if server.stdout else "")
-            if not found:
-                sys.exit("the server did not start")
-            yield found[0]
-        finally:
-            server.terminate()
 
 
 @contextmanager
@@ -86,7 +71,8 @@ def measure_repaints(address: str, moves: int = 60) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--index")
-    with running(parser.parse_args().index) as address:
+    index = parser.parse_args().index
+    with server(*["--index", index] if index else []) as (address, _):
         measure_repaints(address)
 
 

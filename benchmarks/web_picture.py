@@ -8,14 +8,15 @@ from io import BytesIO
 
 from PIL import Image
 
-from benchmarks.web import chromium, running
+from benchmarks.timing import server
+from benchmarks.web import chromium
 from fontsearch.indexing.sourcefiles import CATALOGUE
 
 SEARCH = "?emotion=happy=0.7,sad=0.3&phrase=fish+dish"
 
 
 def screenshot() -> bytes:
-    with running(str(CATALOGUE)) as address, chromium() as browser:
+    with server("--index", CATALOGUE) as (address, _), chromium() as browser:
         page = browser.new_page(viewport={"width": 1400, "height": 818}, device_scale_factor=2)
         page.goto(f"{address}/{SEARCH}", wait_until="networkidle")
         for place in (0, 3):
@@ -29,7 +30,7 @@ def main() -> None:
     parser.add_argument("out")
     out = parser.parse_args().out
     picture = Image.open(BytesIO(screenshot())).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(out, optimize=True)
+    picture.quantize().save(out, optimize=True)
 
 
 if __name__ == "__main__":
