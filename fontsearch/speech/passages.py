@@ -54,15 +54,20 @@ def passages(blocks: Iterable[Samples]) -> Iterator[Passage]:
         held, length, offset = [samples[used:]], length - used, offset + used
 
 
-def windows(found: Iterable[Passage]) -> Iterator[list[Passage]]:
-    window: list[Passage] = []
-    for passage in found:
-        if window and sum(len(held.samples) for held in [*window, passage]) > _WINDOW:
-            yield window
-            window = []
-        window.append(passage)
-    if window:
-        yield window
+def fit_window(held: Iterable[Passage]) -> bool:
+    return sum(len(passage.samples) for passage in held) <= _WINDOW
+
+
+def cut_after(
+    window: list[Passage], number: int, time: float
+) -> tuple[list[Passage], list[Passage]]:
+    """The passages before and after a time, which is in the passage of that `number`."""
+    start, samples = window[number]
+    at = round((time - start) * RATE)
+    if len(samples) - at < 2 * _MARGIN_SECONDS * RATE:
+        return window[: number + 1], window[number + 1 :]
+    head, tail = Passage(start, samples[:at]), Passage(time, samples[at:])
+    return [*window[:number], head], [tail, *window[number + 1 :]]
 
 
 class Joined:

@@ -3,9 +3,9 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.audio import RATE, Recording
 from fontsearch.speech.devices import Device
 from fontsearch.speech.models import Model, find_model
-from fontsearch.speech.passages import Joined, Passage, passages, windows
+from fontsearch.speech.passages import Joined, Passage, cut_after, fit_window, passages
 from fontsearch.speech.stages import Word
 from fontsearch.speech.weights import converted, failure, load, threads
 
@@ -67,25 +67,45 @@ class WhisperTranscriber:
         self, media: Path, language: str | None = None, progress: Progress = no_progress
     ) -> list[Word]:
         recording = Recording(Path(media))
-        listener = None
-        words: list[Word] = []
         progress(0, recording.seconds)
-        for window in windows(passages(recording.blocks())):
-            listener = listener or WindowDecoder(
+        found = passages(recording.blocks())
+        words: list[Word] = []
+        # Silence needs no model.
+        if window := list(islice(found, 1)):
+            decoder = WindowDecoder(
                 self.model, self.device, language, self.beam_size, self.vocabulary
             )
-            words += listener.hear(window)
-            progress(window[-1].start + window[-1].seconds, recording.seconds)
+            for passage in found:
+                while window and not fit_window([*window, passage]):
+                    heard, window = decoder.hear(window, more=True)
+                    words += heard
+                    progress((window or [passage])[0].start, recording.seconds)
+                window.append(passage)
+            words += decoder.hear(window, more=False).words
         progress(recording.seconds, recording.seconds)
         return words
+
+
+class _Heard(NamedTuple):
+    words: list[Word]
+    rest: list[Passage]
+    """The end of the window, if it is left for the next one."""
+
+
+class _NextPassError(Exception):
+    pass
 
 
 class _Whisper(WhisperModel):  # type: ignore[misc]
     """Remembers its last encoding, so that finding languages costs no second pass."""
 
     _last: tuple[Any, Any] = (None, None)
+    on_last_pass = False
+    """faster-whisper has no way to ask for one pass, so the next is stopped as it begins."""
 
     def encode(self, features: Any) -> Any:
+        if self.on_last_pass:
+            raise _NextPassError
         if not np.array_equal(features, self._last[0]):
             self._last = features, self.encode_afresh(features)
         return self._last[1]
@@ -134,17 +154,23 @@ class WindowDecoder:
         self._heard: Counter[str] = Counter()
         self._previous: str | None = None
 
-    def hear(self, window: list[Passage]) -> list[Word]:
+    def hear(self, window: list[Passage], *, more: bool) -> _Heard:
+        """Whisper often stops before a window's last sentence, and a pass for that alone costs as
+        much as a full one. So it is left for the next window, if there is `more` to come.
+        """
         words: list[Word] = []
         try:
             languages = [self._fixed] * len(window) if self._fixed else self._languages(window)
             for language in dict.fromkeys(languages):
                 spoken = [p for p, its in zip(window, languages, strict=True) if its == language]
-                words += chain.from_iterable(self._transcribe(spoken, language))
+                heard, rest = self._transcribe(
+                    spoken, language, more and len(spoken) == len(window)
+                )
+                words += chain.from_iterable(heard)
         # CUDA's libraries and most of its memory are claimed only when the model first runs.
         except RuntimeError as error:
             raise failure(self._folder, self._device, error) from error
-        return sorted(words, key=lambda word: word.start)
+        return _Heard(sorted(words, key=lambda word: word.start), rest)
 
     def _languages(self, window: list[Passage]) -> list[str]:
         """Each passage's language, where possible from its own slice of the window's encoding."""
@@ -188,15 +214,38 @@ class WindowDecoder:
         (found,) = self._model.model.detect_language(StorageView.from_array(states.copy()))
         return {token[2:-2]: chance for token, chance in found}
 
-    def _transcribe(self, window: list[Passage], language: str) -> list[list[Word]]:
-        """Each passage's words. Passages that went wrong are heard again, without the rest."""
-        joined = Joined(window)
+    def _transcribe(
+        self, window: list[Passage], language: str, may_leave: bool = False
+    ) -> tuple[list[list[Word]], list[Passage]]:
+        """Each passage's words, and what is left. Those that went wrong are heard again alone."""
+        words, shaky, unfinished = self._decode_window(window, language, may_leave)
         alone = len(window) == 1
+        rest: list[Passage] = []
+        if unfinished:
+            last = max(number for number, its in enumerate(words) if its)
+            window, rest = cut_after(window, last, words[last][-1].end)
+        again = [n for n, passage in enumerate(window) if n in shaky or _skipped(passage, words[n])]
+        if len(again) < len(window):
+            groups = [again]
+        else:
+            half = len(again) // 2
+            groups = [again[:half], again[half:]] if shaky and not alone else []
+        for group in filter(None, groups):
+            heard, _ = self._transcribe([window[number] for number in group], language)
+            for number, found in zip(group, heard, strict=True):
+                words[number] = found
+        return words, rest
+
+    def _decode_window(
+        self, window: list[Passage], language: str, may_leave: bool
+    ) -> tuple[list[list[Word]], set[int], bool]:
+        """Each passage's words, the passages that may be wrong, and whether the end was left."""
+        joined = Joined(window)
         segments, _ = self._model.transcribe(
             joined.samples,
             language,
             beam_size=self._beam_size,
-            temperature=[0.0, 0.4, 0.8] if alone else 0.0,
+            temperature=[0.0, 0.4, 0.8] if len(window) == 1 else 0.0,
             # No one speaks faster; this cuts short a pass that has begun to loop.
             max_new_tokens=min(224, 24 + round(12 * joined.speech_end)),
             condition_on_previous_text=False,
@@ -205,30 +254,25 @@ class WindowDecoder:
         )
         words: list[list[Word]] = [[] for _ in window]
         shaky: set[int] = set()
-        for segment in segments:
-            failed = segment.compression_ratio > _REPETITIVE or segment.avg_logprob < _DOUBTFUL
-            for word in segment.words:
-                number, start, end = joined.place(word.start, word.end)
-                words[number].append(
-                    Word(start, end, word.word, bool(word.probability < DOUBTED_WORD))
-                )
-                # People repeat themselves too, so a failed pass's sound passages are kept.
-                if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):
-                    shaky.add(number)
-            # Whisper invents words when it is handed the quiet that is left.
-            if segment.end > joined.speech_end - 0.6:
-                break
-        again = [n for n, passage in enumerate(window) if n in shaky or _skipped(passage, words[n])]
-        if len(again) < len(window):
-            groups = [again] if again else []
-        else:
-            half = len(again) // 2
-            groups = [again[:half], again[half:]] if shaky and not alone else []
-        for group in groups:
-            heard = self._transcribe([window[number] for number in group], language)
-            for number, found in zip(group, heard, strict=True):
-                words[number] = found
-        return words
+        try:
+            for segment in segments:
+                failed = segment.compression_ratio > _REPETITIVE or segment.avg_logprob < _DOUBTFUL
+                for word in segment.words:
+                    number, start, end = joined.place(word.start, word.end)
+                    doubted = bool(word.probability < DOUBTED_WORD)
+                    words[number].append(Word(start, end, word.word, doubted))
+                    # People repeat themselves too, so a failed pass's sound passages are kept.
+                    if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):
+                        shaky.add(number)
+                    self._model.on_last_pass = may_leave and word.end > joined.speech_end / 2
+                # Whisper invents words when it is handed the quiet that is left.
+                if segment.end > joined.speech_end - 0.6:
+                    break
+        except _NextPassError:
+            return words, shaky, True
+        finally:
+            self._model.on_last_pass = False
+        return words, shaky, False
 
 
 def _array(states: Any) -> Any:

@@ -1,15 +1,16 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from fontsearch.errors import UsageError
 from fontsearch.speech import WhisperTranscriber, transcriber
-from fontsearch.speech.audio import RATE
+from fontsearch.speech.audio import RATE, Recording
 from fontsearch.speech.devices import CPU
 from fontsearch.speech.models import find_model
-from fontsearch.speech.passages import Joined, Passage, passages, windows
+from fontsearch.speech.passages import Joined, Passage, cut_after, passages
 from fontsearch.speech.transcriber import WindowDecoder
 
 PAUSE = np.zeros(RATE, np.float32)
@@ -58,9 +59,27 @@ def test_speech_across_buffers_is_heard_once_and_whole(voices):
     assert [p.seconds for p in found] == pytest.approx([len(clip) / RATE] * 2, abs=0.6)
 
 
-def test_windows_hold_thirty_seconds_at_most():
-    found = [Passage(100.0 * at, np.tile(PAUSE, n)) for at, n in enumerate([20, 10, 1, 29, 2])]
-    assert [[p.seconds for p in window] for window in windows(found)] == [[20, 10], [1, 29], [2]]
+@pytest.mark.parametrize(
+    ("time", "before", "after"),
+    [(11, [(0, 2), (10, 1)], [(11, 1), (20, 2)]), (11.8, [(0, 2), (10, 2)], [(20, 2)])],
+)
+def test_a_window_is_cut_after_a_word_unless_only_its_margin_follows(time, before, after):
+    parts = cut_after([Passage(start, np.tile(PAUSE, 2)) for start in (0, 10, 20)], 1, time)
+    assert [[(p.start, p.seconds) for p in part] for part in parts] == [before, after]
+
+
+def test_an_unfinished_sentence_is_heard_with_the_next_window(shared, wav, monkeypatch):
+    paths = sorted((shared / "natural-speech" / "librispeech-train").glob("*.opus"))[:5]
+    clips = [np.pad(np.concatenate(list(Recording(path).blocks())), (0, 4000)) for path in paths]
+    passes, encode = [], transcriber._Whisper.encode_afresh
+    monkeypatch.setattr(
+        transcriber._Whisper, "encode_afresh", lambda *given: passes.append(1) or encode(*given)
+    )
+    words = WhisperTranscriber()(wav(*clips)[0], "en")
+    text = "".join(word.text for word in words)
+    assert len(passes) == 2
+    assert [text.count(each) for each in ("misinterpret", "her words", "sittings")] == [1, 1, 1]
+    assert all(before.end <= word.start for before, word in pairwise(words))
 
 
 def test_a_word_never_spans_a_pause_that_was_cut():
