@@ -56,6 +56,7 @@ class HouseStyle:
             file = msgspec.convert(found, _File, strict=False)
             _check_names(file.look, tuple(each.name for each in fields(Look)))
             look = msgspec.convert(file.look, Look, strict=False)
+            return cls(look=look, palette=as_palette(file.palette))
         except json.JSONDecodeError as error:
             raise FontsearchError(
                 f"{name}: is not valid JSON near line {error.lineno}; "
@@ -70,7 +71,6 @@ class HouseStyle:
             raise FontsearchError(
                 f"{name}: is not a house style ({problem}); correct it"
             ) from error
-        return cls(look=look, palette=as_palette(file.palette))
 
     def text(self) -> str:
         """The file: one setting or emotion a line."""

@@ -16,7 +16,7 @@ from fontsearch.captions.formats.video import Matroska, Mp4
 from fontsearch.captions.house_style import Palette
 from fontsearch.captions.input.subtitles import read_cues
 from fontsearch.captions.input.transcript import cues_from_words
-from fontsearch.captions.look import Look
+from fontsearch.captions.look import LARGEST_SIDE, SMALLEST_SIDE, Look, is_side
 from fontsearch.captions.media import Media, has_ffmpeg, probe
 from fontsearch.captions.output.destination import Destination
 from fontsearch.captions.output.rescue import keep_transcript
@@ -109,6 +109,11 @@ class Job:
             reporter.note(f"{out}: gets no picture or sound; name the recording with --video")
         look = settings.whole_look
         frame = look.frame or (self._recording and self._recording.frame) or None
+        if frame and not look.frame and not all(map(is_side, frame)):
+            raise FontsearchError(
+                f"{media}: is {frame[0]}x{frame[1]}, and a side must be {SMALLEST_SIDE} to "
+                f"{LARGEST_SIDE} pixels; give --frame, such as 1920x1080"
+            )
         self._look = replace(look, frame=frame).for_cues(self.cues)
         self._listens = bool(media and self._has_sound() and settings.listen)
         if self._destination:

@@ -17,7 +17,7 @@ Colour = tuple[int, int, int]
 
 WHITE = (255, 255, 255)
 USUAL_FRAME = (1920, 1080)
-LARGEST_SIDE = 8192
+SMALLEST_SIDE, LARGEST_SIDE = 16, 8192
 
 # In units of the text size. Every font gets the same line, so baselines never jump between cues.
 ASCENT, DESCENT = 0.98, 0.32
@@ -55,9 +55,9 @@ class Look:
 
     def __post_init__(self) -> None:
         width, height = self.dimensions
-        if not (16 <= width <= LARGEST_SIDE and 16 <= height <= LARGEST_SIDE):
+        if not (is_side(width) and is_side(height)):
             raise UsageError(
-                f"frame {width}x{height}: has a side outside 16 to {LARGEST_SIDE}; "
+                f"frame {width}x{height}: has a side outside {SMALLEST_SIDE} to {LARGEST_SIDE}; "
                 "give a frame such as 1920x1080"
             )
         _check("size", self.size, 4, LARGEST_SIDE // 8)
@@ -127,6 +127,10 @@ class Look:
 
     def position_of(self, cue: Cue) -> Position:
         return "top" if cue.top else self.position or "bottom"
+
+
+def is_side(pixels: int) -> bool:
+    return SMALLEST_SIDE <= pixels <= LARGEST_SIDE
 
 
 def is_light(colour: Colour) -> bool:

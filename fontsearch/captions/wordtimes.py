@@ -11,6 +11,7 @@ from fontsearch.languages.scripts import UNSPACED, compiled
 # Unspaced scripts go a character at a time. Punctuation is no word, and joins one beside it.
 _LETTERS = rf"{UNSPACED}[^\w\s\p{{Ps}}\p{{Pi}}]*|[\S--{UNSPACED}]+"
 _WORD = rf"\W*(?=\w)(?:{_LETTERS})(?:\W+$)?|\W+"
+_LONGEST_MATCHED = 400
 
 
 class Onset(NamedTuple):
@@ -38,6 +39,11 @@ def onsets(cue: Cue) -> list[Onset]:
     return found
 
 
+def matcher(old: str, new: str) -> "SequenceMatcher[str]":
+    """Exact for any real cue. An exact match of long, repetitive text takes cubic time."""
+    return SequenceMatcher(None, old, new, autojunk=max(len(old), len(new)) > _LONGEST_MATCHED)
+
+
 def _known(cue: Cue, letters: str) -> dict[int, float]:
     """The start of each timed word that is still in the text, by its first letter."""
     # A cue that was moved in time has left its words behind.
@@ -47,7 +53,7 @@ def _known(cue: Cue, letters: str) -> dict[int, float]:
     heard = "".join(texts)
     blocks = [(0, 0, len(heard))]
     if heard != letters:
-        matched = SequenceMatcher(None, heard, letters, autojunk=False).get_matching_blocks()
+        matched = matcher(heard, letters).get_matching_blocks()
         blocks = [(block.a, block.b, block.size) for block in matched]
     return {
         now + at - was: min(max(word.start, cue.start), cue.end)

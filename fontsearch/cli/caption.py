@@ -25,8 +25,6 @@ from fontsearch.cli.options import Encoding, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import UsageError
 
-__all__ = ["commands", "parse_pins", "vocabulary_terms"]
-
 commands = typer.Typer()
 
 

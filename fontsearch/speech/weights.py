@@ -64,6 +64,8 @@ def load(
     reader: Callable[..., Loaded], folder: Path, device: Device = CPU, **options: Any
 ) -> Loaded:
     """Open a converted model, with CTranslate2's class or faster-whisper's."""
+    # oneDNN would keep a compiled kernel for every length of sound, which grows all through a talk.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
     try:
         return kept(
             (reader, folder, device, *options.items()),

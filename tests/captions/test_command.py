@@ -62,6 +62,14 @@ def test_a_forgotten_recording_is_pointed_out(caption, source, ffmpeg):
     assert "no picture or sound" in caption("heard.json", "--out", "a.mkv").err
 
 
+def test_input_past_a_limit_is_refused_by_name(caption, source, clip):
+    Path("many.json").write_text(json.dumps({"palette": {"sad": ["Tears"] * 201}}))
+    outcome = caption(source, "--style", "many.json", "--out", "a.ass")
+    assert outcome.code == 1 and "many.json: palette: names over 200" in outcome.err
+    outcome = caption(source, "--video", clip("wide.mkv", "8200x16"), "--out", "a.ass")
+    assert outcome.code == 1 and "wide.mkv: is 8200x16" in outcome.err
+
+
 def test_mp4_is_burned_in(caption, source, clip, ffmpeg):
     out = f"{AWKWARD} out.mp4"
     assert caption(source, "--audio", clip(), "--out", out, "--size", 30).code == 0
@@ -186,7 +194,7 @@ def test_the_model_and_the_device_reach_whisper(caption, clip, monkeypatch):
 
 def test_an_encoding_is_reported_or_given(caption):
     Path("a.srt").write_bytes("00:00:01,000 --> 00:00:02,000\nTo 京都, then.".encode("euc-jp"))
-    assert "was assumed" in caption("a.srt", "--out", "b.srt").err
+    assert "--encoding" in caption("a.srt", "--out", "b.srt").err
     assert not caption("a.srt", "--out", "b.srt", "--encoding", "euc-jp").err
     assert "To 京都, then." in Path("b.srt").read_text("utf-8")
 

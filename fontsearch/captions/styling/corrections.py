@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from typing import Literal
 
 import msgspec
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from fontsearch.captions.cue import LONGEST_TEXT, Cue, Origin, Source, clean_lines, joined, squeeze
 from fontsearch.captions.styling.sensitivity import NORMAL
 from fontsearch.captions.typesetting.typeface import Typeface
+from fontsearch.captions.wordtimes import matcher
 from fontsearch.languages import Language
 
 Field = Literal["phrase", "font"]
@@ -108,7 +108,7 @@ def respelt(cue: Cue) -> Cue:
     # Timed words hold no spaces or breaks, so those of the lines stay.
     text = "".join(
         old[a:b] if squeeze(old[a:b]) == squeeze(new[c:d]) else new[c:d]
-        for _, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        for _, a, b, c, d in matcher(old, new).get_opcodes()
     )
     words = [replace(word, doubted=word.doubted and word.text in old) for word in cue.words]
     return replace(cue, lines=clean_lines([text]) or cue.lines, words=words)

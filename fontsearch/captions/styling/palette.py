@@ -237,5 +237,6 @@ def _comfort(face: Typeface, role: str) -> float:
 def _no_fonts() -> FontsearchError:
     return FontsearchError(
         "the index has no legible font on disk whose licence suits this output; leave out "
-        "--index, add fonts with `fontsearch index`, or name one with --font neutral=NAME"
+        "--index or --method, add fonts with `fontsearch index`, or name one with "
+        "--font neutral=NAME"
     )

@@ -1,4 +1,4 @@
-"""How readily a cue leaves the quiet font. The command imports this before it reads options."""
+"""How readily a cue leaves the quiet font."""
 
 import math
 

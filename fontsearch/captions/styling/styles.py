@@ -28,6 +28,8 @@ from fontsearch.progress import LOGGED, SILENT, Reporter
 from fontsearch.search import Index
 from fontsearch.speech import EmotionStage, PhraseStage
 
+MOST_NAMES = 200
+
 FontNames = Mapping[str, str | Sequence[str]]
 """A font's name, or several, for each emotion."""
 
@@ -155,11 +157,17 @@ def _by_role(uses: Iterable[tuple[str, str, str, str]]) -> dict[str, list[str]]:
     return names
 
 
-def font_names(fonts: FontNames) -> Iterable[tuple[str, str]]:
-    for emotion, names in fonts.items():
-        role = emotion.strip().lower()
-        for name in [names] if isinstance(names, str) else names:
-            yield QUIET if role == "quiet" else role, name
+def font_names(fonts: FontNames) -> list[tuple[str, str]]:
+    """Each name after its role."""
+    pairs = [
+        (QUIET if role == "quiet" else role, name)
+        for emotion, names in fonts.items()
+        for role in [emotion.strip().lower()]
+        for name in ([names] if isinstance(names, str) else names)
+    ]
+    if len(pairs) > MOST_NAMES:
+        raise UsageError(f"palette: names over {MOST_NAMES} fonts; keep to a few for each emotion")
+    return pairs
 
 
 def pinned_faces(fonts: FontNames, pool: FontPool, known: set[str] | None) -> Pins:
