@@ -307,7 +307,9 @@ def checked(cue: Cue, place: str) -> Cue:
     if cue.end < cue.start:
         raise FontsearchError(f"{place}: ends before it starts; correct its times")
     lines = clean_lines(cue.lines)
-    if max(sum(map(len, lines)), len(cue.emphasis), len(cue.markup), len(cue.words)) > LONGEST_TEXT:
+    timed = sum(len(word.text) for word in cue.words) // 2  # An edit may have shortened the lines.
+    sizes = sum(map(len, lines)), timed, len(cue.emphasis), len(cue.markup), len(cue.words)
+    if max(sizes) > LONGEST_TEXT:
         raise FontsearchError(f"{place}: is over {LONGEST_TEXT:,} characters long; split it")
     emotion = probabilities(cue.emotion, place) if cue.emotion else None
     font = (cue.font or "").strip() or None

@@ -287,6 +287,7 @@ def test_json_as_typed_by_hand():
         ("a.json", '{"results": []}', "holds no list of cues"),
         ("a.json", '{"format": 2, "cues": []}', "upgrade fontsearch"),
         ("a.json", as_json(start="soon"), "cue 1 is broken .*start"),
+        ("a.json", as_json(words=[{"start": 0, "end": 1, "text": "ab" * 2001}]), "is over 2,000"),
         ("a.json", as_json(start=-1), "cue 1: has a time outside"),
         ("a.json", as_json(emotion={"sad": -1, "happy": 2}), "cue 1: its emotion"),
     ],
