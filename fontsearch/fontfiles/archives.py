@@ -44,15 +44,16 @@ def is_licence_name(name: str) -> bool:
 class Archive:
     def __init__(self, data: bytes, name: str) -> None:
         self._name = name
+        # Counted by their entries' signature, since listing a million would take a gigabyte.
+        if data.count(b"PK\x01\x02") > MEMBER_LIMIT:
+            raise FontsearchError(
+                f"{name}: holds more than {MEMBER_LIMIT:,} files; unpack it and use the folder"
+            )
         try:
             self._zip = zipfile.ZipFile(BytesIO(data))
         except _ZIP_ERRORS as error:
             raise FontsearchError(f"{name}: is a damaged zip ({error}); get it again") from error
         members = self._zip.infolist()
-        if len(members) > MEMBER_LIMIT:
-            raise FontsearchError(
-                f"{name}: holds more than {MEMBER_LIMIT:,} files; unpack it and use the folder"
-            )
         self._members = {_path_of(member): member for member in members if not member.is_dir()}
         wanted = [*self.fonts(), *self.licences()]
         if sum(self._members[path].file_size for path in wanted) > UNPACKED_LIMIT:

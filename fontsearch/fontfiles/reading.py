@@ -65,7 +65,11 @@ def read_path(path: Path, only: int | None = None) -> Contents:
     """Never raises for a bad file: what went wrong is in `problems`. `only` picks one face."""
     contents = Contents([], [])
     with contents.skipping():
-        data = textfiles.read_bytes(textfiles.require_file(path), archives.FILE_LIMIT)
+        if textfiles.require_file(path).stat().st_size > archives.FILE_LIMIT:
+            remedy = "unpack it" if archives.is_zip_name(path.name) else "use a smaller version"
+            limit = archives.FILE_LIMIT // textfiles.MEGABYTE
+            raise FontsearchError(f"{path}: is over the limit of {limit} MB; {remedy}")
+        data = textfiles.read_bytes(path, archives.FILE_LIMIT)
         contents = read_data(data, shown(path), neighbours.on_disk(path.parent), only)
         if not archives.is_zip(data):
             for face in contents.faces:
