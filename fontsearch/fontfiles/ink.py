@@ -18,7 +18,7 @@ from fontsearch.fontfiles.watermarks import Picture
 from fontsearch.languages.scripts import compiled
 
 PROBE_SIZE, _LARGE_SIZE = 32, 128
-_SAMPLE = {*range(0x80), *map(ord, "àáäåçèéíîñóöøúüßÀÉÖÜ£¿šł")}
+_SAMPLE = {*range(0x80), *map(ord, "àäåçéîñöüßÉ£ł")}
 # Too many to draw one by one.
 _KANJI_AND_HANGUL = r"[\p{Han}\p{Hangul}]"
 # In bytes: a TrueType glyph of two points, and a CFF glyph that only states its width.

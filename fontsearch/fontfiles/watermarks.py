@@ -6,10 +6,11 @@ strokes than a letter. The limits lie just above what honest fonts of Google Fon
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from functools import cache
 from itertools import accumulate, combinations
+from statistics import quantiles
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ def logos(
         return _crowded(outlines) if not letters else set()
     plain = {point: shape for point, shape in pictures.items() if point < 0x80}
     measured = _outline_lengths([*{*plain.values()}])
-    usual = float(np.quantile([measured[shape] for shape in letters], 0.9))
+    usual = _usual([measured[shape] for shape in letters])
     lengths = {point: measured[shape] / usual for point, shape in plain.items()}
     found = {point for point, length in lengths.items() if length > _longest(chr(point))}
     for shapes in (pictures, {point: outlines[point] for point in pictures}):
@@ -81,7 +82,7 @@ def lettered(pictures: Mapping[int, Picture]) -> set[int]:
     letters = [count for point, count in strokes.items() if chr(point).isalpha()]
     if len(letters) < _FEWEST_SHAPES:
         return set()
-    most = 2 * np.quantile(letters, 0.9)
+    most = 2 * _usual(letters)
     return {p for p, count in strokes.items() if count > most + 2 * (chr(p) in _INTRICATE)}
 
 
@@ -103,12 +104,18 @@ def borrowed_shapes(pictures: Mapping[int, Picture]) -> set[int]:
     return found
 
 
+def _usual(letters: list[int]) -> float:
+    """The measure of the font's more intricate letters."""
+    return quantiles(letters, n=10, method="inclusive")[-1]
+
+
 def _groups(shapes: Mapping[int, Hashable]) -> list[list[int]]:
-    counts, groups = Counter(shapes.values()), defaultdict(list)
+    first: dict[Hashable, int] = {}
+    later = defaultdict(list)
     for point, shape in shapes.items():
-        if counts[shape] > 1:
-            groups[shape].append(point)
-    return list(groups.values())
+        if (owner := first.setdefault(shape, point)) != point:
+            later[owner].append(point)
+    return [[owner, *others] for owner, others in later.items()]
 
 
 def _ink(picture: Picture) -> NDArray[np.int16]:
