@@ -1,5 +1,6 @@
 """Find fonts by feeling and meaning, and set subtitles in them."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from fontsearch.words import Vectors
 
 __all__ = ["Filters", "FontsearchError", "Index", "LineBreaker", "Query", "Vectors", "caption"]
+
+# Unless it is told so before it is imported, ONNX Runtime reports its use to its makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Loaded on first use, so that a query never pays for the caption or line-break imports.
 _HOMES = {
