@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import lru_cache, partial
-from multiprocessing import parent_process
+from multiprocessing import get_start_method, parent_process
 from pathlib import Path
 from threading import Thread
 
@@ -21,7 +21,7 @@ from fontsearch.fontfiles.reading import read_path
 from fontsearch.glyphs.model import MODEL, NotLettersError, OtherScriptError, predict_look
 from fontsearch.indexing import index_format
 from fontsearch.records import Font
-from fontsearch.storage import write_bytes
+from fontsearch.storage import bundled, write_bytes
 
 CACHE_FORMAT = 4
 WORTH_WORKERS = 12
@@ -95,6 +95,8 @@ def _scan_all(jobs: list[Job], folder: Path, copy: bool) -> Iterator[Scan]:
     if len(jobs) < WORTH_WORKERS:
         yield from map(scan, jobs)
         return
+    if get_start_method() == "fork":
+        _warm_up()
     done = 0
     while done < len(jobs):
         try:
@@ -109,6 +111,12 @@ def _scan_all(jobs: list[Job], folder: Path, copy: bool) -> Iterator[Scan]:
             except BrokenProcessPool:
                 yield Scan(key, [], [f"{path}: crashes the font reader"])
             done += 1
+
+
+def _warm_up() -> None:
+    """Forked workers then share the model, modules and patterns that a first font loads."""
+    for face in read_path(bundled("fonts") / "anton.woff2").faces:
+        predict_look(face.data, face.file)
 
 
 def _in_workers(scan: Callable[[Job], Scan], jobs: list[Job]) -> Iterator[Scan]:
