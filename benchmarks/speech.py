@@ -10,18 +10,16 @@ readers end to end. Three hours of unbroken speech take a quarter of an hour on 
 
 import argparse
 import math
-import os
-import subprocess
 import sys
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.timing import FONTSEARCH, Cost, heading, row, run
 from fontsearch.speech import voice_features
 from fontsearch.speech.audio import RATE, Recording, Samples
 from fontsearch.speech.models import find_model
@@ -39,30 +37,9 @@ list(model.transcribe(audio, beam_size=1, temperature=0, vad_filter=True, word_t
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
-
-    def beside(self, baseline: "Cost", limit: float) -> str:
-        return (
-            f"{self.seconds / baseline.seconds:.2f} times as long, where the limit is {limit} "
-            f"({self.cpu_seconds / baseline.cpu_seconds:.2f} in CPU time)"
-        )
-
-
-def cost(*arguments: object) -> Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(process.returncode)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+def report(name: str, ours: Cost, baseline: Cost, limit: float) -> None:
+    heading("Job", "Time", "Peak memory", "Baseline", "Its memory", "Ratio", "Aim")
+    row(name, *ours.cells, *baseline.cells, f"{ours.seconds / baseline.seconds:.2f}", limit)
 
 
 def talk(data: Path, seconds: float, speech_share: float) -> Iterator[Samples]:
@@ -74,18 +51,18 @@ def talk(data: Path, seconds: float, speech_share: float) -> Iterator[Samples]:
             return
 
 
-def time_series(data: Path, model: str, folder: Path) -> None:
+def time_series(
+    data: Path, caption: list[str], measure: Callable[[list[object]], Cost], folder: Path
+) -> None:
     clips = islice(talk(data, math.inf, 1), EPISODES)
     sources = [folder / f"ep{number}.wav" for number in range(EPISODES)]
     for source, clip in zip(sources, clips, strict=True):
         write_wav(source, [clip])
-    caption = "-m", "fontsearch", "caption", "--model", model, "--out"
-    calls = [cost(*caption, source.with_suffix(".ass"), source) for source in sources]
-    seconds, cpu_seconds, megabytes = zip(*calls, strict=True)
-    apart = Cost(sum(seconds), sum(cpu_seconds), max(megabytes))
-    together = cost(*caption, folder / "series" / "{name}.ass", *sources)
-    print(f"{EPISODES} recordings of up to 8 s, a call each: {apart}")
-    print(f"in one call: {together}; {together.beside(apart, 0.5)}")
+    apart = [measure([*caption, each, "--out", each.with_suffix(".ass")]) for each in sources]
+    together = measure([*caption, *sources, "--out", folder / "series" / "{name}.ass"])
+    seconds, megabytes = zip(*apart, strict=True)
+    name = f"{EPISODES} recordings of 8 s in one call, beside a call each"
+    report(name, together, Cost(sum(seconds), max(megabytes)), 0.5)
 
 
 def main() -> None:
@@ -96,25 +73,27 @@ def main() -> None:
     parser.add_argument("--series", action="store_true", help="time ten short recordings")
     parser.add_argument("--hours", type=float, help="measure only memory, on this much audio")
     parser.add_argument("--speech-share", type=float, default=1.0, help="the rest is silence")
+    parser.add_argument("--processor", action="store_true", help="count processor time")
     options = parser.parse_args()
+    caption = [*FONTSEARCH, "caption", "--model", options.model]
+    measure = partial(run, processor=options.processor)
     folder = converted(find_model(options.model))
     converted(voice_features.MODEL, voice_features.LAYERS)
     with TemporaryDirectory() as scratch:
         if options.series:
-            time_series(options.data, options.model, Path(scratch))
+            time_series(options.data, caption, measure, Path(scratch))
             return
         audio = options.audio or Path(scratch, "talk.wav")
         if not options.audio:
             seconds = 3600 * options.hours if options.hours else SECONDS
             write_wav(audio, talk(options.data, seconds, options.speech_share))
-        out = Path(scratch, "talk.ass")
-        ours = cost("-m", "fontsearch", "caption", audio, "--model", options.model, "--out", out)
-        print(f"{Recording(audio).seconds:.0f} s of audio, whisper-{options.model}")
-        print(f"fontsearch caption: {ours}")
+        ours = measure([*caption, audio, "--out", Path(scratch, "talk.ass")])
+        name = f"{Recording(audio).seconds:.0f} s of audio, whisper-{options.model}"
         if options.hours:
-            return
-        alone = cost("-c", ALONE, folder, audio, threads())
-        print(f"greedy faster-whisper alone: {alone}; ours takes {ours.beside(alone, 1.15)}")
+            row(name, *ours.cells)
+        else:
+            alone = measure([sys.executable, "-c", ALONE, folder, audio, threads()])
+            report(f"{name}, beside greedy faster-whisper", ours, alone, 1.15)
 
 
 if __name__ == "__main__":

@@ -51,10 +51,6 @@ def is_subtitles(path: Path) -> bool:
     return path.suffix.lower() in INPUT_SUFFIXES
 
 
-def _was_heard(cue: Cue) -> bool:
-    return bool(cue.origin and cue.origin.recording)
-
-
 class Job:
     """Checked when made, so that no long work is done for an output that cannot be written.
 
@@ -73,11 +69,8 @@ class Job:
         self._source, self._out, self._settings, self._reporter = source, out, settings, reporter
         self.subtitled = subtitled = is_subtitles(source)
         if audio and not subtitled:
-            remedy = (
-                f"give {audio} first, and --video {source}"
-                if is_subtitles(audio)
-                else "give only one"
-            )
+            swapped = f"give {audio} first, and --video {source}"
+            remedy = swapped if is_subtitles(audio) else "give only one"
             raise UsageError(f"{source}: is not a subtitle file, so it needs no --audio; {remedy}")
         self._media = media = audio if subtitled else source
         self.cues = (
@@ -101,21 +94,11 @@ class Job:
         # With no output, cues are styled as for a format with nothing particular about it.
         self.format = self._destination.format if self._destination else Format()
         self._recording = self._inspect(media) if media else None
-        if (
-            not media
-            and isinstance(self.format, Mp4 | Matroska)
-            and any(map(_was_heard, self.cues))
-        ):
-            reporter.note(f"{out}: gets no picture or sound; name the recording with --video")
-        look = settings.whole_look
-        frame = look.frame or (self._recording and self._recording.frame) or None
-        if frame and not look.frame and not all(map(is_side, frame)):
-            raise FontsearchError(
-                f"{media}: is {frame[0]}x{frame[1]}, and a side must be {SMALLEST_SIDE} to "
-                f"{LARGEST_SIDE} pixels; give --frame, such as 1920x1080"
-            )
-        self._look = replace(look, frame=frame).for_cues(self.cues)
+        self._look = replace(settings.whole_look, frame=self._frame()).for_cues(self.cues)
         self._listens = bool(media and self._has_sound() and settings.listen)
+        plays = isinstance(self.format, Mp4 | Matroska)
+        if plays and not media and any(c.origin and c.origin.recording for c in self.cues):
+            reporter.note(f"{out}: gets no picture or sound; name the recording with --video")
         if self._destination:
             trial = bool(media and (self._listens or not subtitled))
             self._destination.check_format(self._track(self._destination), trial=trial)
@@ -131,6 +114,16 @@ class Job:
                 "give --frame for another shape"
             )
         return None
+
+    def _frame(self) -> tuple[int, int] | None:
+        if (asked := self._settings.whole_look.frame) or not self._recording:
+            return asked
+        if (own := self._recording.frame) and not all(map(is_side, own)):
+            raise FontsearchError(
+                f"{self._media}: is {own[0]}x{own[1]}, and a side must be {SMALLEST_SIDE} to "
+                f"{LARGEST_SIDE} pixels; give --frame, such as 1920x1080"
+            )
+        return own
 
     def _has_sound(self) -> bool:
         if not self._recording or self._recording.of_type("audio"):

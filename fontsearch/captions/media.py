@@ -138,8 +138,7 @@ def mkv_keeps_rotation() -> bool:
 
 def built_with(parts: Literal["filters", "encoders"]) -> set[str]:
     """The names that ffmpeg lists, each after a column of flags."""
-    command = ["ffmpeg", "-hide_banner", f"-{parts}"]
-    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    done = _ask("ffmpeg", "-hide_banner", f"-{parts}")
     if done.returncode:
         raise FfmpegError(_last_words(done.stderr))
     rows = map(str.split, done.stdout.decode(errors="replace").splitlines())
@@ -159,10 +158,13 @@ def probe(path: Path, remedy: str = "give a recording") -> Media:
     raise FontsearchError(f"{path}: is not audio or video that ffmpeg reads; {remedy}")
 
 
+def _ask(*command: str) -> "subprocess.CompletedProcess[bytes]":
+    return subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+
+
 def _report(*arguments: str) -> _Report:
     """What ffprobe says, which is nothing if it fails."""
-    command = ["ffprobe", "-v", "warning", "-of", "json", *arguments]
-    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    done = _ask("ffprobe", "-v", "warning", "-of", "json", *arguments)
     text = "{}" if done.returncode else done.stdout.decode(errors="replace")
     report = msgspec.json.decode(text, type=_Report, strict=False)
     report.log = done.stderr
@@ -182,10 +184,8 @@ def _duration(path: Path, report: _Report) -> float:
 
 def _measured(path: Path) -> float:
     """The length, by reading every packet."""
-    command = ["ffmpeg", "-v", "quiet", "-progress", "pipe:1", *source(path), "-c", "copy", "-sn"]
-    done = subprocess.run(
-        [*command, "-f", "null", "-"], capture_output=True, stdin=subprocess.DEVNULL
-    )
+    nowhere = "-c", "copy", "-sn", "-f", "null", "-"
+    done = _ask("ffmpeg", "-v", "quiet", "-progress", "pipe:1", *source(path), *nowhere)
     return max(map(int, re.findall(rb"out_time_us=(\d+)", done.stdout)), default=0) / 1e6
 
 

@@ -40,19 +40,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!?…\]])\s+|(?<=[。！？])(?![。！？」
 _SOUND = re.compile(r"[\[(][^\[\]()]*[\])]")
 
 
-class Turn(NamedTuple):
-    """What one speaker says, without name or lyrics, and its probabilities."""
-
-    text: str
-    emotion: Table
-
-
 class Verdict(NamedTuple):
     """What a cue's words show."""
 
     emotion: Table
     """Class-balanced. With several speakers, each emotion is as likely as in the one with least."""
-    turns: list[Turn]
     foreign: bool
     """The words are in a language that is not judged, and so say nothing."""
     read: bool
@@ -105,7 +97,7 @@ def judge_words(
         foreign = any(reading.foreign for reading in readings[own])
         unread = foreign and not any(map(str.isalpha, said))
         read = not np.isnan(logits[own]).all()
-        verdicts.append(Verdict(shared, list(map(Turn, cue, table[own])), unread, read))
+        verdicts.append(Verdict(shared, unread, read))
     return verdicts
 
 

@@ -68,6 +68,9 @@ def test_input_past_a_limit_is_refused_by_name(caption, source, clip):
     assert outcome.code == 1 and "many.json: palette: names over 200" in outcome.err
     outcome = caption(source, "--video", clip("wide.mkv", "8200x16"), "--out", "a.ass")
     assert outcome.code == 1 and "wide.mkv: is 8200x16" in outcome.err
+    Path("slip.srt").write_text("1\n00:00:01,000 --> 25:00:02,000\nHello.\n")
+    outcome = caption("slip.srt", "--out", "a.mov")
+    assert outcome.code == 1 and "25:00:02.000, over 24 hours" in outcome.err
 
 
 def test_mp4_is_burned_in(caption, source, clip, ffmpeg):

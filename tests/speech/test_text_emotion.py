@@ -127,7 +127,7 @@ def test_turns(text, said):
 )
 def test_a_cue_has_only_the_emotion_that_its_speakers_share(text, each, cue):
     (verdict,) = judge_words([text])
-    assert [font(turn.emotion) for turn in verdict.turns] == each
+    assert list(map(font, text_probabilities(turns(text)))) == each
     assert font(verdict.emotion) == cue
     assert verdict.emotion.sum() == pytest.approx(1)
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
+from fontsearch.captions.cue import clock
 from fontsearch.captions.formats.ass import ass_bytes, ass_fonts
 from fontsearch.captions.formats.base import Format, Track
 from fontsearch.captions.media import (
@@ -30,6 +31,7 @@ _SCRIPT = "captions.ass"
 # Not `subtitles=`, which shapes joined scripts wrongly.
 _DRAW = f"ass={_SCRIPT}:fontsdir=fonts"
 _TRIAL_SECONDS = 0.5
+_MOST_HOURS = 24
 _UNNOTICED_SECONDS = 0.1
 _BACKDROP = "0x30343c"
 _COLOUR_TABLE = "colours.cube"
@@ -74,6 +76,12 @@ class _Video(Format):
         last = max((cue.end for cue in track.cues), default=1.0)
         duration = (track.media and track.media.duration) or last
         duration = max(duration, last) if self.outlasts_recording else duration
+        # A mistyped time would otherwise be drawn for days.
+        if self.is_pictures and duration == last > _MOST_HOURS * 3600:
+            raise FontsearchError(
+                f"{track.path}: would run to the last cue's end at {clock(last)}, over "
+                f"{_MOST_HOURS} hours; correct that cue's times"
+            )
         output = [f"file:{draft_of(track.path).absolute()}"]
         self._run(track, duration, output, track.reporter.stage("Writing video"), dog)
 
