@@ -83,10 +83,11 @@ def read_installed(folder: Path, reporter: Reporter, copy: bool) -> list[Font]:
 
 
 def _families(scans: Iterable[Scan]) -> list[Font]:
-    """A record for each family. Files of one name but different terms stay apart."""
+    """A record for each family. Files of one name but different known terms stay apart."""
     families = defaultdict(list)
     for face in with_weights_joined([face for scan in scans for face in scan.faces]):
-        families[family_key(face.name), face.license].append(face)
+        terms = None if face.commercial is None else face.license
+        families[family_key(face.name), terms].append(face)
     fonts = []
     for faces in families.values():
         faces.sort(key=lambda face: distance_from_regular(face.files[0]))

@@ -187,3 +187,13 @@ def test_running_out_of_memory_is_an_error(run, tmp_path, monkeypatch):
     monkeypatch.setattr("fontsearch.indexing.build.read_places", exhausted)
     outcome = run("index", "big.csv", "--out", tmp_path / "out")
     assert outcome.code == 1 and "error: there is not enough memory" in outcome.err
+
+
+def test_only_known_terms_split_a_family(tmp_path):
+    wordings = {"Regular": "See our site.", "Thin": "Ask us.", "Bold": "For personal use only."}
+    (folder := tmp_path / "fonts").mkdir()
+    for style, licence in wordings.items():
+        (folder / f"{style}.ttf").write_bytes(make_font("Neue", style, licence=licence))
+    build_index([folder], tmp_path / "out")
+    found = {font.commercial: len(font.files) for font in Index.open(tmp_path / "out")}
+    assert found == {None: 2, False: 1}
