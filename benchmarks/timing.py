@@ -1,11 +1,11 @@
-"""What the benchmarks share: timing rivals in turn, running commands, and printing rows."""
+"""What the benchmarks share: timing commands, calls and servers, and printing rows."""
 
 import os
 import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -21,17 +21,6 @@ class Cost(NamedTuple):
     @property
     def cells(self) -> tuple[str, str]:
         return duration(self.seconds), f"{self.megabytes:,.0f} MB"
-
-
-def race(rivals: Mapping[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
-    """Each one's median seconds. They take turns, so that a busy spell slows them all alike."""
-    times: dict[str, list[float]] = {name: [] for name in rivals}
-    for _ in range(rounds):
-        for name, work in rivals.items():
-            start = time.perf_counter()
-            work()
-            times[name].append(time.perf_counter() - start)
-    return {name: median(each) for name, each in times.items()}
 
 
 # A child's peak memory starts from that of whatever forked it, so a small go-between forks it.
