@@ -2,7 +2,7 @@
 
 python -m benchmarks.limits [--processor]
 
-It prints the table of docs/limits.md, and fails unless every refusal names its limit. It needs
+It prints the table of docs/figures.md, and fails unless every refusal names its limit. It needs
 Linux, and reaches only its own servers.
 """
 
@@ -30,6 +30,8 @@ from tests.support.site import Reply, Site
 
 CAP, HUGE = 2**30, 4 * 2**30
 CUE = "1\n00:00:01,000 --> 00:00:02,000\n"
+
+TTML = '<tt xmlns="http://www.w3.org/ns/ttml"><body><div><p begin="1s" end="2s">'
 
 
 class Refusal(NamedTuple):
@@ -90,6 +92,8 @@ def commands(folder: Path, site: Site, processor: bool) -> Iterator[Refusal]:
     yield huge("A table of tags", "512 MB", "index", files.huge(".csv", "name,tags\n"))
     yield tried("A font's tags", "1,000", "100,000", "index", table(tags=[*map(str, range(10**5))]))
     yield tried("A name or a tag", "300 characters", "100,000", "index", table(name=long))
+    namesakes = files.holding(".csv", "name,tags\n" + "A,calm\n" * 100_000)
+    yield tried("Rows with one name", "1,000", "100,000", "index", namesakes)
     yield huge("`--rules`", "1 MB", "index", table(), "--rules", files.huge(".toml", "form = []\n"))
     yield huge("A font file or a zip", "128 MB", "index", files.huge(".ttf", font))
     yield huge("The same, for `similar`", "128 MB", "similar", files.huge(".ttf", font))
@@ -113,8 +117,22 @@ def commands(folder: Path, site: Site, processor: bool) -> Iterator[Refusal]:
     talk = files.holding(".srt", f"{CUE}Hello.\n")
     yield huge("A file for `wrap`", "32 MB", "wrap", files.huge(".txt", "Hello"))
     yield huge("A subtitle or cue file", "64 MB", "caption", files.huge(".srt", CUE), *out)
-    wordy = files.holding(".srt", CUE + long * 100)
-    yield tried("A cue", "2,000 characters", "10 million", "caption", wordy, *out)
+    for name, limit, given, suffix, text in [
+        ("A cue", "2,000 characters", "50,000", ".srt", CUE + long[:50_000]),
+        ("A cue with its tags", "100,000 characters", "10 million", ".srt", CUE + long * 100),
+        ("A file's cues", "100,000", "a million", ".srt", f"{CUE}Hello.\n\n" * 10**6),
+        ("A file's XML tags", "1,000,000", "10 million", ".ttml", TTML + "<br/>" * 10**7),
+        (
+            "A file's JSON objects",
+            "4,000,000",
+            "20 million",
+            ".json",
+            '{"cues":[' + "{}," * 20_000_000,
+        ),
+    ]:
+        yield tried(name, limit, given, "caption", files.holding(suffix, text), *out)
+    palette = files.holding(".json", json.dumps({"palette": {"sad": [*map(str, range(10**5))]}}))
+    yield tried("A palette's fonts", "200", "100,000", "caption", talk, *out, "--style", palette)
     yield huge("A house style", "1 MB", "caption", talk, *out, "--style", files.huge(".json", "{"))
     names = files.huge(".txt", "Ann\n")
     yield huge("`--vocabulary`", "1 MB", "caption", talk, *out, "--vocabulary", names)
