@@ -11,7 +11,7 @@ from fontsearch import captions
 from fontsearch.captions import Cue, Look, look
 from fontsearch.captions.cue import header_of
 from fontsearch.captions.formats.cue_json import fields, restored
-from fontsearch.captions.formats.pieces import Piece, colour_of, pieces_of
+from fontsearch.captions.formats.pieces import Piece, colour_of, outline_of, pieces_of
 from fontsearch.captions.formats.stacking import stacked
 from fontsearch.captions.house_style import HouseStyle
 from fontsearch.captions.styling.summary import summary
@@ -109,7 +109,7 @@ def _drawing(cues: Sequence[Cue], index: Index, frame: Look) -> dict[str, object
         found: dict[str, object] = {"text": piece.text, "styles": styles}
         own = colour_of(piece.marks, frame)
         if own != frame.fill_rgb:
-            found["colour"] = look.code(own)
+            found |= {"colour": look.code(own), "edge": look.code(outline_of(own, frame))}
         if "word" in piece.marks:
             found |= {"word": int(piece.marks["word"]), "lit": look.code(frame.highlight_on(own))}
         return found | {"face": number(piece.face)}

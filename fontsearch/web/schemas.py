@@ -153,6 +153,7 @@ class Reading(BaseModel):
     scripts: list[str]
     corrections: dict[str, str]
     unknown: list[str]
+    letters: str = Field("", description="Those of names in it, which the results must draw.")
 
 
 class Narrowing(BaseModel):

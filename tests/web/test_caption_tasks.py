@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import tempfile
 import threading
 import time
@@ -201,6 +202,13 @@ def test_bold_is_shown_as_slight_as_players_draw_it(page):
     expect(bold).to_have_css("font-weight", "400")
     stroke = "(run) => parseFloat(getComputedStyle(run).webkitTextStrokeWidth)"
     assert 0 < bold.evaluate(stroke) - plain.evaluate(stroke) < 1
+
+
+def test_dark_words_get_the_light_outline_that_players_draw(page):
+    give(page, file("dark.srt", srt((0, 3, 'The <font color="#000080">door</font> is open.'))))
+    plain, dark = (page.locator(".caption .run", has_text=word) for word in ("The", "door"))
+    expect(plain).to_have_css("text-shadow", re.compile(r"^rgb\(0, 0, 0\)"))
+    expect(dark).to_have_css("text-shadow", re.compile(r"^rgb\(255, 255, 255\)"))
 
 
 def test_a_reload_asks_for_the_video_again(page, video):

@@ -18,13 +18,14 @@ export function showTitle(asked, modelName) {
 /** `on` holds what to call: `tag(word)` and `respell(typed, meant)`. */
 export function showReading(reading, on) {
   const { like = [], unlike = [], tags = [], refused = [], scripts = [] } = reading ?? {};
-  const { corrections = {}, unknown = [] } = reading ?? {};
+  const { corrections = {}, unknown = [], letters = "" } = reading ?? {};
   const fact = (words) => el("span.chip", {}, words);
   const chips = [
     like.map((name) => fact(`like ${name}`)),
     tags.map((tag) => button("chip", tag, () => on.tag(tag), { title: "Add it to the sliders" })),
     [...unlike, ...refused].map((words) => fact(`not ${words}`)),
     scripts.map((script) => fact(`in ${capitalised(script)}`)),
+    letters ? fact(`with ${[...letters].join(" ")}`) : [],
     Object.entries(corrections).map(([typed, meant]) =>
       button("chip", `${meant}, for “${typed}”`, () => on.respell(typed, meant)),
     ),

@@ -135,13 +135,15 @@ function caption(cue, spoken) {
   const share = (pixels) => `${((100 * pixels) / frame[1]).toFixed(3)}cqh`;
   const size = usual * zoom;
   // A ring of shadows, since the text's own stroke is what thickens a hairline font.
-  const ring = Array.from({ length: RING }, (_, step) => {
-    const [angle, reach] = [(2 * Math.PI * step) / RING, outline * size];
-    return `${share(reach * Math.cos(angle))} ${share(reach * Math.sin(angle))} ${edge}`;
-  });
+  const ring = (shade) =>
+    Array.from({ length: RING }, (_, step) => {
+      const [angle, reach] = [(2 * Math.PI * step) / RING, outline * size];
+      return `${share(reach * Math.cos(angle))} ${share(reach * Math.sin(angle))} ${shade}`;
+    }).join();
   const coloured = (each) => {
     const node = run(each);
     node.style.color = (each.word === spoken && each.lit) || each.colour || "";
+    node.style.textShadow = ring(each.edge ?? edge);
     return node;
   };
   const node = el("div.caption", {}, linesOf(cue, coloured));
@@ -156,7 +158,6 @@ function caption(cue, spoken) {
     color: colour,
     fontSize: share(size),
     lineHeight: line,
-    textShadow: ring.join(),
   });
   return node;
 }
