@@ -11,6 +11,8 @@ from fontsearch.speech.audio import RATE, Samples
 _WINDOW = 30 * RATE
 _BUFFER = 90 * RATE
 _MARGIN_SECONDS = 0.25
+SLACK_SECONDS = 0.6
+"""Whisper may time a last word this early. Handed the sound after it, it invents a word."""
 
 
 class Passage(NamedTuple):
@@ -64,7 +66,7 @@ def cut_after(
     """The passages before and after a time, which is in the passage of that `number`."""
     start, samples = window[number]
     at = round((time - start) * RATE)
-    if len(samples) - at < 2 * _MARGIN_SECONDS * RATE:
+    if len(samples) - at < (_MARGIN_SECONDS + SLACK_SECONDS) * RATE:
         return window[: number + 1], window[number + 1 :]
     head, tail = Passage(start, samples[:at]), Passage(time, samples[at:])
     return [*window[:number], head], [tail, *window[number + 1 :]]

@@ -15,7 +15,14 @@ from fontsearch.progress import Progress, no_progress
 from fontsearch.speech.audio import RATE, Recording
 from fontsearch.speech.devices import Device
 from fontsearch.speech.models import Model, find_model
-from fontsearch.speech.passages import Joined, Passage, cut_after, fit_window, passages
+from fontsearch.speech.passages import (
+    SLACK_SECONDS,
+    Joined,
+    Passage,
+    cut_after,
+    fit_window,
+    passages,
+)
 from fontsearch.speech.stages import Word
 from fontsearch.speech.weights import converted, failure, load, threads
 
@@ -153,6 +160,7 @@ class WindowDecoder:
         self._fixed = language or ("en" if len(known) == 1 else None)
         self._heard: Counter[str] = Counter()
         self._previous: str | None = None
+        self._left: list[str] = []
 
     def hear(self, window: list[Passage], *, more: bool) -> _Heard:
         """Whisper often stops before a window's last sentence, and a pass for that alone costs as
@@ -161,12 +169,15 @@ class WindowDecoder:
         words: list[Word] = []
         try:
             languages = [self._fixed] * len(window) if self._fixed else self._languages(window)
+            # What was left keeps its language, since it may be too short to tell alone.
+            languages[: len(self._left)] = self._left
             for language in dict.fromkeys(languages):
                 spoken = [p for p, its in zip(window, languages, strict=True) if its == language]
                 heard, rest = self._transcribe(
                     spoken, language, more and len(spoken) == len(window)
                 )
                 words += chain.from_iterable(heard)
+                self._left = [language] * len(rest)
         # CUDA's libraries and most of its memory are claimed only when the model first runs.
         except RuntimeError as error:
             raise failure(self._folder, self._device, error) from error
@@ -265,8 +276,7 @@ class WindowDecoder:
                     if failed and (word.probability < _UNLIKELY_WORD or word.end == word.start):
                         shaky.add(number)
                     self._model.on_last_pass = may_leave and word.end > joined.speech_end / 2
-                # Whisper invents words when it is handed the quiet that is left.
-                if segment.end > joined.speech_end - 0.6:
+                if segment.end > joined.speech_end - SLACK_SECONDS:
                     break
         except _NextPassError:
             return words, shaky, True

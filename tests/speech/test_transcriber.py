@@ -61,7 +61,7 @@ def test_speech_across_buffers_is_heard_once_and_whole(voices):
 
 @pytest.mark.parametrize(
     ("time", "before", "after"),
-    [(11, [(0, 2), (10, 1)], [(11, 1), (20, 2)]), (11.8, [(0, 2), (10, 2)], [(20, 2)])],
+    [(11, [(0, 2), (10, 1)], [(11, 1), (20, 2)]), (11.3, [(0, 2), (10, 2)], [(20, 2)])],
 )
 def test_a_window_is_cut_after_a_word_unless_only_its_margin_follows(time, before, after):
     parts = cut_after([Passage(start, np.tile(PAUSE, 2)) for start in (0, 10, 20)], 1, time)
