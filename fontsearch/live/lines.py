@@ -99,8 +99,9 @@ class Lines:
         self._feed(breaker, self._past, None)
         breaker.end_line()
         lines = self._feed(breaker, words, self._past[-1] if self._past else None)
-        # Noise may pass for speech, so a word that is long settled counts as the last sound.
-        silence = heard.silence if heard.tentative else heard.now - words[-1].end
+        # Laughter and distant voices pass for speech, so a long time with no word counts too.
+        age = heard.now - words[-1].end
+        silence = heard.silence if heard.tentative and age < self._waits.disputed else age
         freed = self._wait(breaker, silence) if silence >= self._waits.silent else []
         return lines + (freed or breaker.flush()), bool(freed)
 

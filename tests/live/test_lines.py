@@ -58,3 +58,9 @@ def test_a_change_of_language_ends_the_line():
     lines.add(heard("In Japanese", 0.5, settled=2))
     layout = lines.add(Heard([], [Word(0.6, 1, "雨")], 1, 0, "ja"))
     assert (texts(layout), layout.rest.lines) == (["In Japanese"], ["雨"])
+
+
+def test_sound_without_words_does_not_hold_the_last_line():
+    lines = Lines(Look(), WAITS)
+    assert texts(lines.add(heard("Thank you.", 2.4))) == []
+    assert texts(lines.add(heard("Thank you.", 2.5))) == ["Thank you."]
