@@ -32,7 +32,7 @@ def timed(cues: Sequence[Cue]) -> list[Cue]:
 
 
 class Transcript:
-    """Another thread replaces the whole file every few seconds, so a kill leaves a sound one.
+    """Another thread replaces the whole file every few seconds, so a kill leaves it whole.
 
     `recording` is the file that is played. Any other talk cannot be heard again, so no later run
     replaces its file unasked.
