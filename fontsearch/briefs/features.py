@@ -9,7 +9,7 @@ from fontsearch.briefs.mentions import Mention
 from fontsearch.tags import tidy
 from fontsearch.words import Term
 
-FLAGS = 10
+FLAGS = 11
 STEM = 5
 
 
@@ -42,7 +42,7 @@ def dense_features(
                 term.vector, (float(term.vector.dot(term.vector)) + 1e-9) ** -0.5, row[:-FLAGS]
             )
         spelling = term.vector is None, term.text[:1].isupper(), term.text.isascii()
-        row[-FLAGS:-5] = term.negated, term.filler, *spelling
+        row[-FLAGS:-5] = term.negated, term.filler, term.after_stop, *spelling
     for start, end, matches in mentions:
         whole, fame = matches[0].whole, any(match.fame for match in matches)
         rows[start:end, -5:] = whole, not whole, fame, end - start > 1, end - start == len(terms)

@@ -83,8 +83,9 @@ class Network:
         padded = np.zeros((count + 2 * REACH, summaries.shape[1]), np.float32)
         padded[REACH:-REACH] = summaries
         around = [padded[step : step + count] for step in range(2 * REACH + 1) if step != REACH]
-        whole = summaries.max(0, keepdims=True).repeat(count, 0)
-        states += np.maximum(self._apply("context", np.concatenate([states, *around, whole], 1)), 0)
+        # "Avoid" may come long before a word, and "is wrong for us" long after.
+        around += np.maximum.accumulate(summaries), np.maximum.accumulate(summaries[::-1])[::-1]
+        states += np.maximum(self._apply("context", np.concatenate([states, *around], 1)), 0)
 
         calls = sigmoid(self._apply("calls", states))
         kept, refusing, roles = calls[:, :1], calls[:, 1:2], calls[:, 2 : 2 + len(ROLES)]

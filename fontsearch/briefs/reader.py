@@ -1,16 +1,16 @@
 """From a phrase to what it asks for."""
 
-import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fontsearch.briefs.mentions import Match, Mention, NameTable, find_mentions
+import numpy as np
+
+from fontsearch.briefs.mentions import EVERYDAY_WORDS, Match, Mention, NameTable, find_mentions
 from fontsearch.briefs.network import Values, bundled_network
-from fontsearch.briefs.typos import Spellings
+from fontsearch.briefs.sentences import sentences
+from fontsearch.briefs.typos import Typos, corrected
 from fontsearch.languages import language
 from fontsearch.words import Term, Vectors
-from fontsearch.words.spelling import near_spellings
 
 LIKELY = 0.5
 MOST_CORRECTIONS = 8
@@ -20,7 +20,6 @@ MOST_CORRECTIONS = 8
 class Named(NamedTuple):
     """A typeface that a brief names."""
 
-    text: str
     matches: list[Match]
     itself: bool
     """It is asked for, not its like."""
@@ -34,6 +33,8 @@ class Brief(NamedTuple):
     essential: Values
     refused: Values
     scripts: list[str]
+    letters: str
+    """Those beyond ASCII in the names that it gives, which a font will have to write."""
     named: list[Named]
     exact: list[Match]
     """The fonts whose name is the whole phrase, whatever else it means."""
@@ -47,43 +48,61 @@ class BriefReader:
     def __init__(self, vectors: Vectors, tables: Sequence[NameTable]) -> None:
         """`vectors` must be the bundled ones. `tables` hold the names that a brief may use."""
         self._vectors, self._tables, self._network = vectors, tables, bundled_network()
+        self._typos = Typos(vectors, self._network.about.features, tables)
 
     def read(self, phrase: str, also_known: Vectors | None = None) -> Brief | None:
         """None if it has no word. A word that `also_known` has is not taken for a typo."""
-        terms = self._vectors.terms(phrase)
+        texts = [text for text in sentences(phrase) if text.strip()]
+        parts: list[Brief] = []
+        for text in texts:
+            room = MOST_CORRECTIONS - sum(len(p.corrections) + len(p.unknown) for p in parts)
+            if part := self._read_sentence(text, also_known, max(room, 0), len(texts) == 1):
+                parts.append(part)
+        return _resolved(_together(parts) if len(parts) > 1 else parts[0]) if parts else None
+
+    def is_everyday(self, term: Term) -> bool:
+        rank = self._vectors.rank(term.text)
+        return term.filler or (rank is not None and rank < EVERYDAY_WORDS)
+
+    def _read_sentence(
+        self, text: str, also_known: Vectors | None, room: int, is_all: bool
+    ) -> Brief | None:
+        """`room` is how many of its words may be taken for typos."""
+        terms = self._vectors.terms(text)
         if not terms:
             return None
-        mentions = find_mentions([term.text for term in terms], self._tables)
+        mentions = self._mentions(terms, is_all)
         strange = self._strange(terms, mentions, also_known)
-        corrections = {
-            word: meant for word in strange[:MOST_CORRECTIONS] if (meant := self._meant(word))
-        }
-        if corrections:
-            terms = self._vectors.terms(_corrected(phrase, corrections))
-            mentions = find_mentions([term.text for term in terms], self._tables)
+        letters = _own_letters(terms, mentions)
+        if corrections := self._typos.corrections(text, strange[:room]):
+            terms = self._vectors.terms(corrected(text, corrections))
+            mentions = self._mentions(terms, is_all)
             strange = self._strange(terms, mentions, also_known)
         if 0 < len(strange) < len(terms):
             terms = [term for term in terms if term.text not in strange] or terms
-            mentions = find_mentions([term.text for term in terms], self._tables)
+            mentions = self._mentions(terms, is_all)
+        if not mentions and (text.istitle() or text.isupper()):
+            # Where every word has a capital, none marks a name.
+            terms = [term._replace(text=term.text.lower()) for term in terms]
         chances = self._network.run(terms, mentions, self._vectors.dimensions)
         named, outside = [], list[Term | None](terms)
         for start, end, matches in mentions:
             reference, itself, refused = chances.roles[start:end].mean(0) > LIKELY
             # A phrase that means nothing else is the name.
-            if end - start == len(terms) and chances.wanted.max() < LIKELY / 2:
+            if is_all and end - start == len(terms) and chances.wanted.max() < LIKELY / 2:
                 reference = itself = True
             if reference:
-                text = " ".join(term.text for term in terms[start:end])
-                named.append(Named(text, matches, itself and not refused, refused))
+                named.append(Named(matches, itself and not refused, refused))
                 outside[start:end] = [None] * (end - start)
         exact = [m.matches for m in mentions if m.end - m.start == len(terms)]
         names = self._network.about.scripts
         scripts = [names[place] for place in (chances.scripts > LIKELY).nonzero()[0]]
-        if not phrase.isascii() and language("ja").occurs_in(phrase) and not scripts:
+        if not text.isascii() and language("ja").occurs_in(text) and not scripts:
             scripts = ["japanese"]
         return Brief(
             *chances[:3],
             scripts,
+            letters,
             named,
             [match for each in exact for match in each if match.whole],
             [term for term in outside if term],
@@ -91,35 +110,64 @@ class BriefReader:
             strange,
         )
 
+    def _mentions(self, terms: list[Term], is_all: bool) -> list[Mention]:
+        """Those that could be meant as names. Prose spells many by chance, as "so no" does Sono."""
+
+        def by_chance(words: list[Term]) -> bool:
+            if len(words) == len(terms) or not all(word.text.islower() for word in words):
+                return False
+            dangling = len(words) > 1 and (words[0].filler or words[-1].filler)
+            is_tag = " ".join(word.text for word in words) in self._network.about.tags
+            return dangling or is_tag or (not is_all and all(map(self.is_everyday, words)))
+
+        found = find_mentions([term.text for term in terms], self._tables)
+        return [each for each in found if not by_chance(terms[each.start : each.end])]
+
     def _strange(
         self, terms: list[Term], mentions: list[Mention], own: Vectors | None
     ) -> list[str]:
-        in_names = {place for mention in mentions for place in range(mention.start, mention.end)}
-        words = (term.text for n, term in enumerate(terms) if term.unknown and n not in in_names)
+        words = (term.text for term in _outside(terms, mentions) if term.unknown)
         return [
             word
             for word in dict.fromkeys(words)
             if not self._network.knows(word.lower()) and not (own and word in own)
         ]
 
-    @cached_property
-    def _expected(self) -> Spellings:
-        """The words of briefs and of typefaces' names: what a typo here most likely meant."""
-        words = [each for each in self._network.about.features if each.isalpha() and each.isascii()]
-        return Spellings(words + [word for table in self._tables for word in table.spellings])
 
-    @cached_property
-    def _everyday(self) -> Spellings:
-        return Spellings(self._vectors.spellings)
-
-    def _meant(self, word: str) -> str | None:
-        if not (word.isascii() and word.isalpha()):
-            return None
-        word = word.lower()
-        # Two slips from an expected word, it is more likely one slip from an everyday word.
-        meant = self._expected.one_slip_from(word) or self._everyday.one_slip_from(word)
-        return meant or next((each for _, each in near_spellings(word, self._expected.words)), None)
+def _outside(terms: list[Term], mentions: list[Mention]) -> Iterator[Term]:
+    inside = {place for mention in mentions for place in range(mention.start, mention.end)}
+    return (term for place, term in enumerate(terms) if place not in inside)
 
 
-def _corrected(phrase: str, corrections: dict[str, str]) -> str:
-    return re.sub("[A-Za-z]+", lambda word: corrections.get(word[0], word[0]), phrase)
+def _own_letters(terms: list[Term], mentions: list[Mention]) -> str:
+    """A word with a capital, or one that is not English, is probably to be set in the font."""
+    accented = (term for term in _outside(terms, mentions) if not term.text.isascii())
+    words = (term.text for term in accented if term.unknown or term.text[0].isupper())
+    own = "".join(word for word in words if not language("ja").occurs_in(word))
+    return "".join(each for each in dict.fromkeys(own) if each.isalpha() and not each.isascii())
+
+
+def _together(parts: Sequence[Brief]) -> Brief:
+    """What several sentences call for counts most."""
+    sums = np.sum([part[:2] for part in parts], 0)
+    wanted, essential = sums / np.maximum(sums.max(1, keepdims=True), 1)
+    return Brief(
+        wanted,
+        essential,
+        np.max([part.refused for part in parts], 0),
+        list(dict.fromkeys(script for part in parts for script in part.scripts)),
+        "".join(dict.fromkeys(letter for part in parts for letter in part.letters)),
+        # Amid other wishes, a typeface is one to start from.
+        [each._replace(itself=False) for part in parts for each in part.named],
+        [],
+        [term for part in parts for term in part.terms],
+        {typed: meant for part in parts for typed, meant in part.corrections.items()},
+        list(dict.fromkeys(word for part in parts for word in part.unknown)),
+    )
+
+
+def _resolved(brief: Brief) -> Brief:
+    """Of a wish for a tag and its refusal, the stronger stands."""
+    stands = brief.wanted > brief.refused
+    wanted, essential = brief.wanted * stands, brief.essential * stands
+    return brief._replace(wanted=wanted, essential=essential, refused=brief.refused * ~stands)

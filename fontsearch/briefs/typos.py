@@ -1,13 +1,19 @@
-"""Find the word that is one slip from a typo, without measuring the distance to every word."""
+"""What a brief's unknown words were meant to be."""
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from fontsearch.briefs.mentions import NameTable
+from fontsearch.words import Vectors
 from fontsearch.words.spelling import SHORTEST_WORD, near_spellings
 
 
 class Spellings:
+    """Finds the word that is one slip from a typo, without measuring the distance to each."""
+
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
         text = "\n".join(["", *words, ""]).encode("ascii", "replace")
@@ -30,3 +36,46 @@ class Spellings:
         possible &= (self._lengths >= len(word) - 1) & (self._lengths <= len(word) + 1)
         near = near_spellings(word, [self.words[n] for n in possible.nonzero()[0].tolist()])
         return near[0][1] if near and near[0][0] <= 1 else None
+
+
+class Typos:
+    def __init__(self, vectors: Vectors, known: Sequence[str], tables: Sequence[NameTable]) -> None:
+        """`known` holds the words of the training briefs."""
+        self._vectors, self._known, self._tables = vectors, known, tables
+
+    def corrections(self, sentence: str, words: Sequence[str]) -> dict[str, str]:
+        """A capital in mid-sentence marks a name, which can be a typo only for a typeface's."""
+        found = {}
+        for word in (word for word in words if word.isascii() and word.isalpha()):
+            is_name = word.istitle() and not (
+                sentence.istitle() or sentence.strip().startswith(word)
+            )
+            if meant := (self._names.one_slip_from if is_name else self._meant)(word.lower()):
+                found[word] = meant
+        return found
+
+    def _meant(self, word: str) -> str | None:
+        # Two slips from an expected word, it is more likely one slip from an everyday word.
+        if meant := self._expected.one_slip_from(word) or self._everyday.one_slip_from(word):
+            return meant
+        # If it starts otherwise too, it is a word of its own, as relaunching is.
+        near = near_spellings(word, self._expected.words)
+        return next((each for _, each in near if each[0] == word[0]), None)
+
+    @cached_property
+    def _names(self) -> Spellings:
+        return Spellings([word for table in self._tables for word in table.spellings])
+
+    @cached_property
+    def _expected(self) -> Spellings:
+        """The words of briefs and of typefaces' names: what a typo here most likely meant."""
+        words = [each for each in self._known if each.isalpha() and each.isascii()]
+        return Spellings(words + [word for table in self._tables for word in table.spellings])
+
+    @cached_property
+    def _everyday(self) -> Spellings:
+        return Spellings(self._vectors.spellings)
+
+
+def corrected(text: str, corrections: dict[str, str]) -> str:
+    return re.sub("[A-Za-z]+", lambda word: corrections.get(word[0], word[0]), text)

@@ -1,17 +1,19 @@
 """The commands that read an index: query, similar, tags and show."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fontsearch.cli.console import note, print_json, print_table
-from fontsearch.cli.options import IndexOption, Json, Overwrite, open_index, with_filters
+from fontsearch.cli.options import Encoding, IndexOption, Json, Overwrite, open_index, with_filters
 from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.fontfiles.previews import is_preview
 from fontsearch.search.filters import NO_FILTERS, Filters
-from fontsearch.search.queries import normalised
+from fontsearch.search.queries import TEXT_LIMIT, check_length, normalised, too_long
+from fontsearch.textfiles import decode
 
 if TYPE_CHECKING:
     from fontsearch.records import Font
@@ -23,7 +25,6 @@ commands = typer.Typer()
 _PREVIEW = "a cut-down copy that comes with fontsearch; `fontsearch download` fetches the family"
 
 Top = Annotated[int, typer.Option(metavar="N", help="How many to list.")]
-FontName = Annotated[str, typer.Argument(metavar="FONT", help="A name or an id.")]
 Preview = Annotated[
     Path | None, typer.Option(metavar="FILE.png", help="Draw the results, in --text.")
 ]
@@ -35,7 +36,9 @@ def query(
     emotion: Annotated[
         list[str] | None, typer.Option(help="Words with weights: happy=0.7,sad=0.3")
     ] = None,
-    phrase: Annotated[str | None, typer.Option(help="A subject or a description.")] = None,
+    phrase: Annotated[
+        str | None, typer.Option(help="A subject or a brief. - reads it from standard input.")
+    ] = None,
     top: Top = 10,
     method: Annotated[str, typer.Option(metavar="default|paper", help="How to score.")] = "default",
     filters: Filters = NO_FILTERS,
@@ -45,17 +48,19 @@ def query(
         bool, typer.Option("--download", help="Fetch the results into the library.")
     ] = False,
     index: IndexOption = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Find fonts by emotion and phrase. Filters alone list fonts, best known first."""
     _check_preview(preview, top, overwrite)
     shares = normalised(",".join(emotion) if emotion else None)
+    phrase = _piped(encoding) if phrase == "-" else phrase
     opened = open_index(index)
     narrowing = opened.narrowing(filters)
     loosened = narrowing.loosen(filters) if narrowing else filters
     hits = opened.search(shares, phrase, top, method, loosened)
     fetched = not download or _download(hits)
-    reading = opened.read(phrase or "", method)
+    reading = opened.read(phrase or "", method, bool(shares))
     if method == "paper" and index is None and len(hits) < top and (shares or phrase):
         note("the paper's method ranks only fonts with a site's or a table's tags, if any has them")
     parts = [word if share == 1 else f"{word} {share:.0%}" for word, share in shares.items()]
@@ -82,17 +87,11 @@ def similar(
     json: Json = False,
 ) -> None:
     """Find the fonts most like a font."""
+    from fontsearch.fontfiles.archives import FONT_SUFFIXES
+
     _check_preview(preview, top, overwrite)
     opened = open_index(index)
-    is_file = Path(font).suffix.lower() in (
-        ".ttf",
-        ".otf",
-        ".ttc",
-        ".otc",
-        ".woff",
-        ".woff2",
-        ".zip",
-    )
+    is_file = font.lower().endswith((*FONT_SUFFIXES, ".zip"))
     reference = opened.reference(Path(font) if is_file else font)
     narrowing = opened.narrowing(filters)
     hits = opened.similar(reference, top, narrowing.loosen(filters) if narrowing else filters)
@@ -118,14 +117,29 @@ def tags(
 
 
 @commands.command()
-def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
-    """Show a font's licence, styles and tags, and where each tag came from."""
+def show(
+    fonts: Annotated[list[str], typer.Argument(metavar="FONT...", help="Names or ids.")],
+    preview: Preview = None,
+    text: Annotated[str | None, typer.Option(help="What the preview sets.")] = None,
+    overwrite: Overwrite = False,
+    index: IndexOption = None,
+    json: Json = False,
+) -> None:
+    """Show fonts' licences, styles and tags, and where each tag came from."""
+    _check_preview(preview, len(fonts), overwrite)
+    check_length("text", text or "")
     opened = open_index(index)
-    record = opened.describe(font)
-    if json:
-        print_json(record)
-        return
-    found = opened.find(font)
+    for found, record in [(opened.find(font), opened.describe(font)) for font in fonts]:
+        if json:
+            print_json(record)
+        else:
+            _print_font(found, record)
+    if preview:
+        hits = [opened.reference(font) for font in fonts]
+        _draw(hits, preview, "Shortlist", Filters(text=text), overwrite)
+
+
+def _print_font(found: "Font", record: dict[str, Any]) -> None:
     facts = {
         "Id": found.id,
         "Also named": ", ".join(found.local_names),
@@ -153,6 +167,13 @@ def show(font: FontName, index: IndexOption = None, json: Json = False) -> None:
     uses = dict.fromkeys(record["form_tags"].keys() - predicted, "filter only")
     rows = ((tag, weight, record["origins"][tag], uses.get(tag, "")) for tag, weight in weights)
     print_table(["Tag", "Weight", "Origin", ""], rows)
+
+
+def _piped(encoding: str | None) -> str:
+    most = 4 * TEXT_LIMIT  # No character takes more bytes.
+    if len(data := sys.stdin.buffer.read(most + 1)) > most:
+        raise too_long("phrase")
+    return decode(data, "standard input", encoding, note).strip()
 
 
 def _check_preview(preview: Path | None, top: int, overwrite: bool) -> None:
@@ -241,7 +262,7 @@ def _draw(
         write_preview(hits, preview, title, filters.text, overwrite, reference, sample)
         note(f"wrote {preview}")
         if filters.text and (absent := sum(not hit.path for hit in hits)):
-            note(f"{absent} of these are not on disk; add --download to see your text in them")
+            note(f"{absent} of these are not on disk; download them to see your text in them")
 
 
 def _licence(font: "Font") -> str:

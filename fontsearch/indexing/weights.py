@@ -34,6 +34,12 @@ class Weights(msgspec.Struct):
     """The cosine between glyph vectors from which two fonts are taken for one design."""
     typical: list[float]
     """Each word's mean weight in the catalogue."""
+    spread: list[float]
+    """Each scale's standard deviation there."""
+    valence: list[float]
+    """How pleasant each word is, from -1 to 1."""
+    ridge: float
+    """The penalty when a brief's words are regressed on the scales."""
 
 
 @cache

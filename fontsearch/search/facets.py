@@ -24,7 +24,7 @@ from fontsearch.search.filters import COMMON_STYLES, FILTERS, NO_FILTERS, Filter
 from fontsearch.search.hits import Hit
 from fontsearch.search.indexfile import IndexFile
 from fontsearch.search.queries import check_length
-from fontsearch.search.specimens import TEXTS, scripts_asked
+from fontsearch.search.specimens import TEXTS, is_beyond_latin, scripts_asked
 from fontsearch.tags import family_key, slug, style_of
 
 Mask = NDArray[np.bool_]
@@ -76,7 +76,7 @@ class Facets:
         if filters.weight and filters.on_disk:
             mask = self._passing(filters._replace(weight=None)).mask
             mask &= self.having("weights", f"{weight_of(filters.weight)} on disk")
-        by_script = any(not script.startswith("latin") for script in scripts_asked(filters))
+        by_script = any(map(is_beyond_latin, scripts_asked(filters)))
         return Allowed(mask, mask.nonzero()[0], by_script, bool(filters.weight))
 
     def _every(self, passes: bool) -> Mask:

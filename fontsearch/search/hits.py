@@ -36,10 +36,12 @@ class Reading(msgspec.Struct):
     scripts: list[str] = []
     corrections: dict[str, str] = {}
     unknown: list[str] = []
+    letters: str = ""
 
     def __str__(self) -> str:
         lists = {"like ": self.like, "": self.tags, "not ": self.unlike + self.refused}
         lists |= {"in ": [script.title() for script in self.scripts]}
+        lists |= {"with ": [" ".join(self.letters)] * bool(self.letters)}
         parts = [lead + ", ".join(words) for lead, words in lists.items() if words]
         parts += [f"read {typed!r} as {meant}" for typed, meant in self.corrections.items()]
         return "; ".join(parts)

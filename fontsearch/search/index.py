@@ -69,12 +69,12 @@ class Index:
         """The font as an export gives it: with its tags split by use, and each tag's origin."""
         return export_record(self.find(name), self.form_tags)
 
-    def read(self, phrase: str, method: str = "default") -> Reading:
+    def read(self, phrase: str, method: str = "default", with_emotion: bool = False) -> Reading:
         """How `phrase` is understood. The paper's method only knows a word or does not."""
         check_length("phrase", phrase)
         if method == "paper":
             return Reading(unknown=[*{t.text: 0 for t in self.vectors.terms(phrase) if t.unknown}])
-        return self._default.requests.describe(phrase)
+        return self._default.requests.describe(phrase, with_emotion)
 
     def unknown_words(self, phrase: str) -> list[str]:
         """The words that a search for `phrase` has to ignore."""
@@ -171,12 +171,7 @@ class Index:
 
     @cached_property
     def _designs(self) -> Designs | None:
-        store = self._store
-        return (
-            Designs(store.pack, len(store.families), self._weights.near_copy)
-            if store.about.words
-            else None
-        )
+        return Designs(self._store, self._weights.near_copy) if self._store.about.words else None
 
     @cached_property
     def _neighbours(self) -> "Neighbours":

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fontsearch.errors import FontsearchError
-from fontsearch.glyphs import MODEL_NUMBER
 from fontsearch.indexing import index_format, sourcefiles
 from fontsearch.packs import Blobs, Pack
 from fontsearch.records import Font, FontFile
@@ -38,8 +37,7 @@ class IndexFile:
                 f"{folder}: holds no index; build one with `fontsearch index SOURCE --out {folder}`"
             )
         pack = index_format.open_pack(place)
-        is_current = index_format.read_about(pack).model == MODEL_NUMBER
-        return cls(place, pack if is_current else _upgraded(place, pack))
+        return cls(place, pack if index_format.is_current(pack) else _upgraded(place, pack))
 
     @classmethod
     def of_library(cls) -> "IndexFile":

@@ -14,8 +14,9 @@ from fontsearch.indexing.index_format import TRAITS
 from fontsearch.indexing.weights import Weights
 from fontsearch.products import product
 from fontsearch.search.indexfile import IndexFile
+from fontsearch.search.kinship import Kinship
 from fontsearch.search.references import Reference
-from fontsearch.search.tagtable import Scores
+from fontsearch.search.tagtable import Numbers, Scores
 
 Evidence = dict[str, Scores]
 
@@ -30,8 +31,8 @@ def strongest(scores: Scores) -> NDArray[np.intp]:
 
 
 class Looks:
-    def __init__(self, store: IndexFile, weights: Weights) -> None:
-        self._pack, self._floor = store.pack, weights.floor
+    def __init__(self, store: IndexFile, weights: Weights, kinship: Kinship) -> None:
+        self._pack, self._floor, self._kinship = store.pack, weights.floor, kinship
         self._typical = np.array(weights.typical, np.float32)
         places = np.arange(len(self._typical)) - store.about.scales
         self._scales, self._forms = places < 0, (places >= 0) & (places < store.about.forms)
@@ -41,9 +42,9 @@ class Looks:
         self.resembling = lru_cache(8)(self._resembling)
         self.traits = dict(zip(TRAITS, store.pack["looks.traits"].astype(np.float32), strict=True))
 
-    def weights_of(self, words: NDArray[np.intp]) -> Scores:
+    def weights_of(self, words: NDArray[np.intp], fonts: Numbers | slice = slice(None)) -> Scores:
         """A row for each of these words, and a column for each font."""
-        return np.asarray(self._weights[words] * np.float32(1 / 255))
+        return np.asarray(self._weights[words][:, fonts] * np.float32(1 / 255))
 
     @cached_property
     def vectors(self) -> Scores:
@@ -67,18 +68,24 @@ class Looks:
         weights, wanted = self.weights_of(words), brief.wanted[words]
         shares, essential = wanted / (wanted.sum() + 1e-9), brief.essential[words]
         direction = wanted * (sureness / (np.linalg.norm(wanted) + 1e-9))
-        mixes = [shares, direction, shares * self._scales[words]]
-        fit, along, scales = product(np.array(mixes), weights)
-        logs = np.log(weights + self._floor)
+        along, scales = product(np.array([direction, shares * self._scales[words]]), weights)
+        logs, refused = np.log(weights + self._floor), np.maximum(2 * brief.refused[words] - 1, 0)
         return {
-            "fit": sureness * np.log(fit + self._floor),
             # A font that is strongly something else leans less towards the brief.
             "leaning": (along - direction.dot(self._typical[words])) / self._lengths,
             "essentials": (essential / max(essential.sum(), 1)).dot(logs),
             "forms": (wanted * wanted * self._forms[words]).dot(logs),
             "scales": sureness * scales,
-            "refusal": np.square(brief.refused[words]).dot(-np.log(1 + self._floor - weights)),
+            "impression": sureness * self._impression(brief),
+            # A word's mere opposites are below even odds, and count in the impression.
+            "refusal": refused.dot(-np.log(1 + self._floor - weights)),
         }
+
+    def _impression(self, brief: Brief) -> Scores:
+        """It levels off, so that it orders the many poor answers and leaves the best few alone."""
+        slopes = self._kinship.impression(brief.wanted - brief.refused)
+        deviations = product(slopes, self._graded) - slopes.dot(self._typical[: len(slopes)])
+        return np.asarray(-np.log(1 + np.exp(-2 * deviations)))
 
     def _resembling(self, reference: Reference) -> Evidence:
         direction = reference.profile - self._typical
@@ -109,6 +116,10 @@ class Looks:
     @cached_property
     def _classics(self) -> dict[str, msgspec.Raw]:
         return msgspec.json.decode(self._pack["looks.stand_ins"].data, type=dict[str, msgspec.Raw])
+
+    @cached_property
+    def _graded(self) -> Scores:
+        return self.weights_of(np.arange(self._kinship.scales))
 
     @cached_property
     def _all_weights(self) -> Scores:

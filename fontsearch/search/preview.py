@@ -135,9 +135,7 @@ def _letters(hit: Hit, text: str | None, sample: Sample) -> tuple[Image.Image, s
     if stored := specimens.specimen(hit.font, file, sample.script):
         return _from_pictures(hit, stored, text, sample)
     mask = Image.new("L", (_MASK_WIDTH, 60))
-    advice = (
-        "It has none of these letters." if hit.path else "Not on disk. Add --download to see it."
-    )
+    advice = "It has none of these letters." if hit.path else "Not on disk. Download it to see it."
     _label(ImageDraw.Draw(mask), (_BLEED, 44), advice, 28, "#666", _ROOM)
     return mask, ""
 

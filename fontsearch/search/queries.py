@@ -71,4 +71,8 @@ def _check_weight(word: str, weight: float) -> None:
 
 def check_length(name: str, text: str, limit: int = TEXT_LIMIT) -> None:
     if len(text) > limit:
-        raise UsageError(f"{name}: is over the limit of {limit:,} characters; shorten it")
+        raise too_long(name, limit)
+
+
+def too_long(name: str, limit: int = TEXT_LIMIT) -> UsageError:
+    return UsageError(f"{name}: is over the limit of {limit:,} characters; shorten it")

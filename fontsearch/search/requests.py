@@ -1,6 +1,6 @@
 """Read a query for the default method: its emotions, its brief, and how they go together."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,20 +11,19 @@ from fontsearch.briefs.reader import LIKELY, Brief, BriefReader
 from fontsearch.indexing.weights import Weights
 from fontsearch.search.hits import Reading
 from fontsearch.search.indexfile import IndexFile
+from fontsearch.search.kinship import Kinship
 from fontsearch.search.meanings import Meanings, nothing_known
 from fontsearch.search.references import Reference, References
 from fontsearch.search.tagtable import Scores
-from fontsearch.storage import bundled
 from fontsearch.words import Vectors
 
+_NEUTRAL = "calm plain, not thin or bold"
 LABELS = {
     "anger": "angry", "joy": "happy", "happiness": "happy", "sadness": "sad", "fear": "fearful",
-    "surprise": "surprised", "disgust": "disgusted", "neutral": "calm plain",
-    "neutrality": "calm plain",
+    "surprise": "surprised", "disgust": "disgusted", "neutral": _NEUTRAL, "neutrality": _NEUTRAL,
 }  # fmt: skip
 """Emotions as classifiers name them. To word vectors, neutral is inert and impersonal."""
 MOST_NAMED = 10
-KINSHIP = bundled("kinship.npy")
 
 
 class Request(NamedTuple):
@@ -38,8 +37,8 @@ class Request(NamedTuple):
     """The fonts of the index that are asked for by name."""
     sureness: float
     """How much the brief's wanted words count, from 0 to 1."""
-    clash: float
-    """How far they point away from the emotions, from 0 to 1."""
+    say: float
+    """How much the phrase counts beside the emotions: less as it contradicts them."""
 
 
 class Requests:
@@ -50,7 +49,7 @@ class Requests:
         self._references = References(store)
         self._reader = BriefReader(vectors, self._references.tables)
         self._word_reader = BriefReader(vectors, [])
-        self._scales = store.about.scales
+        self.kinship, self._valence = Kinship(weights), np.array(weights.valence, np.float32)
         self.words = bundled_network().about.tags
         self.emotion = lru_cache(128)(self._read_emotion)
         self._spelling = lru_cache(128)(self._emotion_spelling)
@@ -61,14 +60,14 @@ class Requests:
             spelling = self._spelling(word)
             if share:
                 emotions[spelling] = emotions.get(spelling, 0) + share
-        brief = self._reader.read(phrase, self._own) if phrase else None
+        brief = self._brief(phrase, bool(emotions)) if phrase else None
         if brief is None or not self._says_something(brief):
             if not emotions:
                 raise nothing_known(phrase)
-            return Request(emotions, "", None, [], [], [], 0, 0)
+            return Request(emotions, "", None, [], [], [], 0, 1)
         like, unlike = self._named(brief)
         asked = [brief.exact, *(each.matches for each in brief.named if each.itself)]
-        # "Garamond" is a classic, and not short for EB Garamond. With an emotion, a word is a word.
+        # "Garamond" is a classic, and not short for EB Garamond.
         named = [
             match for each in asked if each and self._references.own(each[:1]) for match in each
         ]
@@ -78,11 +77,13 @@ class Requests:
             like, unlike = unlike, []  # "Tired of Inter" has nothing else to start from.
         if not (emotions or like):
             brief, sureness = self._with_something_wanted(brief), 1
-        clash = sum(s * self._clash(self.emotion(word), brief) for word, s in emotions.items())
-        return Request(emotions, phrase or "", brief, like, unlike, named, sureness, clash)
+        clashes = (s * self._clash(self.emotion(word), brief) for word, s in emotions.items())
+        weights = self._weights.evidence
+        say = 1 if like else max(0, 1 + weights["clash"] / weights["phrase"] * sum(clashes))
+        return Request(emotions, phrase or "", brief, like, unlike, named, sureness, say)
 
-    def describe(self, phrase: str) -> Reading:
-        if (brief := self._reader.read(phrase, self._own)) is None:
+    def describe(self, phrase: str, with_emotion: bool) -> Reading:
+        if (brief := self._brief(phrase, with_emotion)) is None:
             return Reading()
         wanted, refused = (
             [self.words[n] for n in np.argsort(-each)[:6] if each[n] >= least]
@@ -90,15 +91,31 @@ class Requests:
         )
         like, unlike = ([each.font.name for each in side] for side in self._named(brief))
         return Reading(
-            like, unlike, wanted, refused, brief.scripts, brief.corrections, brief.unknown
+            like,
+            unlike,
+            wanted,
+            refused,
+            brief.scripts,
+            brief.corrections,
+            brief.unknown,
+            brief.letters,
         )
 
     def relevance(self, brief: Brief) -> Scores:
         """Of each predicted word, from 0 to 1, with a little for those that go with the wanted."""
-        leaning = np.maximum(self._leaning(brief.wanted), 0)
+        leaning = np.maximum(self.kinship.leaning(brief.wanted), 0)
         kindred = self._weights.kindred * leaning * leaning
         relevance: Scores = np.maximum(brief.wanted / (brief.wanted.max() + 1e-9), kindred)
         return relevance * (1 - brief.refused)
+
+    def _brief(self, phrase: str, with_emotion: bool) -> Brief | None:
+        """With an emotion, "tomorrow" is a word, though a font is named so."""
+        brief = self._reader.read(phrase, self._own)
+        if with_emotion and brief and brief.named and not brief.terms:
+            words = self._word_reader.read(phrase, self._own)
+            if words and all(map(self._reader.is_everyday, words.terms)):
+                return words
+        return brief
 
     def _named(self, brief: Brief) -> list[list[Reference]]:
         """The typefaces to start from, and those to avoid."""
@@ -115,7 +132,7 @@ class Requests:
         """With nothing else to go by, "not formal" asks for what is least like it."""
         if brief.refused.max() < LIKELY or brief.wanted.max() > LIKELY / 2:
             return brief
-        return brief._replace(wanted=np.clip(-self._leaning(brief.refused), 0, 1))
+        return brief._replace(wanted=np.clip(-self.kinship.leaning(brief.refused), 0, 1))
 
     def _emotion_spelling(self, word: str) -> str:
         spelling = " ".join(term.text for term in self._meanings.emotion_terms(word))
@@ -128,18 +145,8 @@ class Requests:
         return self._with_something_wanted(brief)
 
     def _clash(self, emotion: Brief, brief: Brief) -> float:
-        """Only the phrase's qualities can contradict a feeling. Its subject cannot."""
-        qualities = self._leaning(emotion.wanted)[: self._scales].dot(brief.wanted[: self._scales])
-        length = float(brief.wanted.dot(self._kinship).dot(brief.wanted)) ** 0.5
-        return max(0, -float(qualities) / (length + 1e-9))
-
-    def _leaning(self, wanted: Scores) -> Scores:
-        """Each word's correlation, across the catalogue, with having the wanted ones."""
-        together = wanted.dot(self._kinship)
-        leaning: Scores = together / (max(float(together.dot(wanted)), 0) ** 0.5 + 1e-9)
-        return leaning
-
-    @cached_property
-    def _kinship(self) -> Scores:
-        kinship: Scores = np.load(KINSHIP).astype(np.float32)
-        return kinship
+        """One is pleasant and the other is not. A phrase's qualities count, not its subject."""
+        scales = slice(self.kinship.scales)
+        felt = self._valence.dot(emotion.wanted) / (emotion.wanted.sum() + 1e-9)
+        said = self._valence[scales].dot(brief.wanted[scales]) / (brief.wanted.sum() + 1e-9)
+        return max(0, -float(np.sign(felt) * said))

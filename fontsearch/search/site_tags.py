@@ -20,8 +20,8 @@ class SiteTags:
         self._near_word = cache(lambda word: self._near(requests.words[word]))
         self._emotion = lru_cache(128)(lambda word: self._asked(word, requests.emotion(word)))
 
-    def relevance(self, request: Request, say: float) -> Scores:
-        """From 0 to 1. `say` is how much the phrase counts beside the emotions."""
+    def relevance(self, request: Request) -> Scores:
+        """From 0 to 1."""
         relevance = np.zeros(self._meanings.size, np.float32)
         for word, share in request.emotions.items():
             relevance += np.float32(share) * self._emotion(word)
@@ -30,7 +30,7 @@ class SiteTags:
             for reference in request.like:
                 np.maximum(phrase, self._near_words(reference.tags), out=phrase)
                 np.maximum(phrase, self._meanings.weights(reference.font.tags), out=phrase)
-            phrase *= say * self._weights.phrase_share if request.emotions else 1
+            phrase *= request.say * self._weights.phrase_share if request.emotions else 1
             np.maximum(relevance, phrase, out=relevance)
         return relevance
 

@@ -73,6 +73,10 @@ def scripts_asked(filters: Filters) -> list[str]:
     return scripts
 
 
+def is_beyond_latin(script: str) -> bool:
+    return not script.startswith(("latin", "vietnamese"))
+
+
 def sample_for(filters: Filters, scripts: Sequence[str] = ()) -> Sample:
     """What to show of the results: the user's text, or else one in the script that was asked for.
 

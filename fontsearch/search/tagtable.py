@@ -16,6 +16,8 @@ Numbers = NDArray[np.int64]
 UNIT = 2.0**29
 _LAST_THREE = np.array([[1], [2], [3]])
 HARMONIC = np.array([1, 1 / 2, 1 / 3])
+NAME_SCORE = 2.0
+"""The least that a font's name scores as a tag. Three ordinary tags cannot pass 11/6."""
 _SIXFOLD = np.array([6, 3, 2])
 # A row, a score and a place share 63 bits.
 _PLACE_BITS = 23

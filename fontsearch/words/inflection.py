@@ -53,6 +53,7 @@ _MASEN = dict.fromkeys(("ません", "ませんでした"), True)
 _ADJECTIVE = (
     _plain("い かった かったら かったり くて ければ く そう さ げ すぎ すぎる すぎた すぎて 過ぎる")
     | _after("く すぎ 過ぎ", _NAI)
+    | _after("すぎ 過ぎ", {"ず": True, "ずに": True})
     | _after("くあり", _MASEN)
 )
 _AFTER_I = _plain("- ます ました まして ましょう ながら そう なさい すぎる")

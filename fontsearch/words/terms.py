@@ -34,6 +34,8 @@ class Term(NamedTuple):
     filler: bool = False
     """A function word, which says nothing of the subject. The words that negate are fillers."""
     negated: bool = False
+    after_stop: bool = False
+    """A comma or some other stop comes before it."""
 
     @property
     def unknown(self) -> bool:
@@ -70,11 +72,16 @@ class Analyser:
             return self._english(_ASCII_TOKEN.findall(text))
         text = compiled(r"\p{Default_Ignorable_Code_Point}").sub("", text)
         terms: list[Term] = []
+        stopped = False
         for place, run in enumerate(language("ja").runs(text)):
             if place % 2:
+                first = len(terms)
                 self._add_japanese(run, terms)
+                terms[first] = terms[first]._replace(after_stop=stopped)
             else:
-                terms += self._english(compiled(_TOKEN).findall(run))
+                tokens = compiled(_TOKEN).findall(run)
+                terms += self._english(tokens)
+                stopped = tokens[-1:] == [""]
         return terms
 
     def row(self, word: str) -> int | None:
@@ -96,8 +103,8 @@ class Analyser:
                 words = self._join_compounds(clause) if len(clause) > 1 else clause
                 marks = english.negation([w.plain for w in words], [w.hyphened for w in words])
                 terms += [
-                    Term(word.text, word.words, word.vector, *mark)
-                    for word, mark in zip(words, marks, strict=True)
+                    Term(word.text, word.words, word.vector, *mark, bool(terms) and place == 0)
+                    for place, (word, mark) in enumerate(zip(words, marks, strict=True))
                 ]
                 clause = []
         return terms

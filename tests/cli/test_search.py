@@ -152,3 +152,13 @@ def test_a_preview_replaces_a_persons_picture_only_when_told(run, tmp_path, comm
     assert (refused.code, refused.out, picture.read_bytes()) == (2, "", b"a drawing")
     assert run(*command, "--top", 1, "--preview", picture, "--overwrite").code == 0
     assert run(*command, "--top", 2, "--preview", picture).code == 0
+
+
+def test_show_pictures_a_shortlist(run, tmp_path):
+    heights = []
+    for fonts in (["Lora"], ["Lora", "Oswald Bold", "Rye"]):
+        outcome = run("show", *fonts, "--text", "Cider", "--preview", tmp_path / "list.png")
+        assert outcome.code == 0 and outcome.out.count("Licence") == len(fonts)
+        with Image.open(tmp_path / "list.png") as picture:
+            heights.append(picture.height)
+    assert heights[1] > heights[0] + 300

@@ -1,5 +1,6 @@
 """Briefs as people type them, on the bundled catalogue."""
 
+import io
 import json
 import shutil
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from fontsearch import Filters, Index
+from fontsearch.briefs.sentences import sentences
 from fontsearch.errors import UsageError
 from fontsearch.indexing.build import build_index
 from fontsearch.indexing.sourcefiles import CATALOGUE
@@ -57,6 +59,8 @@ def test_every_name_finds_its_font_first(index):
 def test_an_everyday_word_is_not_taken_for_a_name(index):
     assert index.read("a log cabin rental in the woods").like == []
     assert index.search("sad", "lemon")[0].name != "Lemon"
+    likes = [index.read(word, with_emotion=True).like for word in ("tomorrow", "play", "Futura")]
+    assert likes == [[], [], ["Futura"]]
 
 
 @pytest.mark.parametrize("face", ["Frutiger", "Lora", "Gill Sans", "Rubik"])
@@ -68,6 +72,65 @@ def test_like_a_face_but_changed(index, face, change, word):
     assert alike[0].name != face and alike[0].tags[0].tag == f"like {face}"
     assert weight(changed, word) > weight(alike, word) + 0.1
     assert abs(weight(changed, "sans serif") - weight(alike, "sans serif")) < 0.35
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("Hi! We bake. It's small", ["Hi", "We bake", "It's small"]),
+        ("like Mrs. Eaves, e.g. for St. Ives, est. 1931", None),
+        ("not too\r\nloud now\n- bold\nBest,\nLora", ["not too loud now", "- bold", "Best, Lora"]),
+        ("和菓子屋です。上品に", ["和菓子屋です", "上品に"]),
+    ],
+)
+def test_sentences(text, parts):
+    assert sentences(text) == (parts or [text])
+
+
+def test_a_pasted_message_is_read_for_what_it_asks(index):
+    reading = index.read(
+        "Hello Oswald! We are a bookshop in Shrewsbury, and we have zero money for this. Our sign "
+        "is in Verdana at the moment and everyone hates it. We'd like to seem warm and "
+        "literary. Nothing childish, please. Thanks,\nLora"
+    )
+    assert (reading.like, reading.unlike, reading.corrections) == ([], ["Verdana"], {})
+    assert {"warm", "literary"} <= set(reading.tags) and "childish" in reading.refused
+    assert not {"slashed zero", "childish"} & set(reading.tags)
+
+
+@pytest.mark.parametrize(
+    ("brief", "letters"),
+    [
+        ("retro sign for a shop called Tiệm Bánh Ngọt", "ệọ"),
+        ("playful logo for the cafe Уют", "Уют"),
+        ("A spooky poster. The text is in Czech.", "řě"),
+    ],
+)
+def test_a_briefs_names_and_language_can_be_written(index, brief, letters):
+    able = set(names(index.browse(len(index), Filters(text=letters))))
+    assert set(names(index.search(phrase=brief))) <= able
+
+
+def test_a_borrowed_word_asks_for_no_letters(index):
+    assert index.read("avoid the café cliché").letters == ""
+
+
+def test_latin_with_accents_is_no_other_script(index):
+    for hits in (
+        index.search(phrase="plain sans that supports Polish", top=100),
+        index.search(phrase="plain sans", top=100, filters=Filters(script="vietnamese")),
+    ):
+        assert sum(name.startswith("Noto Sans ") for name in names(hits)) < 5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_brief_on_standard_input(run, monkeypatch, encoding):
+    def piped(text):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding))))
+        return run("query", "--phrase", "-", "--json")
+
+    assert json.loads(piped('Make it "elegant"!\n').out)["reading"]["tags"][0] == "elegant"
+    assert "over the limit" in piped("あ" * 9000).err
 
 
 def test_a_refused_face_and_its_stand_ins_are_set_aside(index):
@@ -107,6 +170,15 @@ def test_a_users_own_fonts_answer_briefs(tmp_path):
     }
     assert {brief: own.search(phrase=brief)[0].name for brief in briefs} == briefs
     assert own.similar("Oswald")[0].name == "Anton"
+
+
+def test_a_font_named_as_a_tag_does_not_take_the_word_over(tmp_path):
+    rows = [{"name": name, "tags": ["calm", "plain", "clean"]} for name in ("Plain", "Elegant")]
+    (tmp_path / "a.json").write_text(json.dumps(rows))
+    build_index([tmp_path / "a.json"], tmp_path / "index")
+    own = Index.open(tmp_path / "index")
+    assert own.read("plain sans serif").like == own.read("elegant serif").like == []
+    assert own.search(phrase="plain")[0].tags[0].tag == "name"
 
 
 def test_a_table_of_tags_answers_briefs(tmp_path):

@@ -30,6 +30,10 @@ def test_emotions_have_top_tens_of_their_own(index):
     assert all(len(first & second) <= 1 for first, second in combinations(tops, 2))
 
 
+def test_neutral_is_of_a_regular_weight(index):
+    assert sum(hit.file.weight == 400 for hit in index.search("neutral")) >= 8
+
+
 def test_sad_is_frail_and_not_horror(index):
     hits = index.search("sad")
     assert weight(hits, "thin") > 0.6 and weight(hits, "horror") < 0.1
@@ -39,6 +43,24 @@ def test_sad_is_frail_and_not_horror(index):
 def test_the_phrase_still_matters(index, emotion):
     themes = ["wedding", "robot", "cowboy", "kindergarten", "medieval castle"]
     assert len({names(index.search(emotion, theme))[0] for theme in themes}) >= 4
+
+
+@pytest.mark.parametrize("emotion", ["happy", "angry", "sad"])
+@pytest.mark.parametrize(("phrase", "theme"), [("spaceship", "futuristic"), ("saloon", "western")])
+def test_an_emotion_and_a_subject_both_show(index, emotion, phrase, theme):
+    both, felt, meant = (
+        index.search(*q, 5) for q in ((emotion, phrase), (emotion, None), (None, phrase))
+    )
+    assert weight(both, theme) > weight(felt, theme) and weight(both, emotion) > weight(
+        meant, emotion
+    )
+
+
+def test_a_superfamily_takes_two_places_unless_it_is_named(index):
+    def fells(phrase):
+        return sum(name.startswith("IM Fell") for name in names(index.search(phrase=phrase)))
+
+    assert (fells("inky seventeenth century letterpress"), fells("IM Fell") > 5) == (2, True)
 
 
 def test_a_contradicting_phrase_gives_way(index):

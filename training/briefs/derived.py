@@ -3,15 +3,18 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import rankdata
 
 from fontsearch import Index
 from fontsearch.glyphs.vocabulary import SCALES, WORDS
 from fontsearch.indexing.tables import read_table
 from fontsearch.records import Font, FontFile
-from fontsearch.search.requests import KINSHIP
+from fontsearch.search import kinship
+from fontsearch.search.tagtable import Scores
 from training.briefs.corpus import read_examples
 from training.briefs.scoring import Case
 
@@ -23,7 +26,7 @@ OPPOSED = {
 OPPOSED |= {"sad": {"happy", "playful", "excited"}, "fearful": {"happy", "calm"}}
 CHANGES = {"bolder": "bold", "lighter": "thin", "wider": "wide", "narrower": "narrow"}
 CHANGES |= {"rounder": "round", "friendlier": "friendly", "more playful": "playful"}
-FEELING_IT, ALIKE, ACCEPTED = 220, 160, 12
+ALIKE, ACCEPTED = 160, 12
 
 
 def refusal_cases(cases: Sequence[Case], fonts: Sequence[Font]) -> list[Case]:
@@ -42,12 +45,12 @@ def refusal_cases(cases: Sequence[Case], fonts: Sequence[Font]) -> list[Case]:
 
 def toned_down_cases(index: Index) -> list[Case]:
     """One quality but not another that goes with it: of the best for the first, the least so."""
-    chance, looks, kinship = random.Random(0), index._default.looks, np.load(KINSHIP)
+    chance, looks, correlations = random.Random(0), index._default.looks, np.load(kinship.PATH)
     assert looks
     names, made = np.array(index._store.names)[looks.families], []
     for word in SCALES:
         best = np.isin(names, [hit.name for hit in index.search(None, word, 5 * ACCEPTED)])
-        kindred = np.argsort(-kinship[WORDS.index(word), : len(SCALES)])[2:8].tolist()
+        kindred = np.argsort(-correlations[WORDS.index(word), : len(SCALES)])[2:8].tolist()
         for other in chance.sample(kindred, 2):
             has, lacks = looks.weights_of(np.array([WORDS.index(word), other]))
             order = np.argsort((lacks - has + 1) + 9 * ~best)
@@ -72,39 +75,63 @@ def change_cases(cases: Sequence[Case], index: Index) -> list[Case]:
 
 
 def emotion_cases(index: Index) -> list[Case]:
-    """A font must have the feeling, in the proportions asked for, and the phrase then chooses.
+    """A font must have both the feeling, in the proportions asked for, and the phrase's look.
 
-    It has none of what the feeling's word refuses, as sad does horror. A phrase that names an
-    opposed feeling, as in sarcasm, has no say, and the feeling's own word chooses.
+    Where none has both, the feeling wins. It has none of what the feeling's word refuses, as sad
+    does horror. A phrase that names an opposed feeling, as in sarcasm, has no say.
     """
-    chance, looks = random.Random(0), index._default.looks
+    chance, looks, requests = random.Random(0), index._default.looks, index._default.requests
     assert looks
     names = np.array(index._store.names)[looks.families]
     words = [e for e in read_examples() if e.text.isalpha() and e.text.isascii() and e.essential]
+    themes = [e for e in words if e.essential.isdisjoint(SCALES)]
 
-    def feeling(emotion: dict[str, float]) -> list[str]:
+    def best(levels: Scores, count: int) -> list[str]:
+        order = np.argsort(-levels * (looks.leaders < 0), kind="stable")
+        return list(dict.fromkeys(names[order[: 4 * count]]))[:count]
+
+    known = best(looks.traits["popularity"] + looks.traits["craft"], len(index))
+
+    def accepted(emotion: dict[str, float], phrase: str | None) -> list[str]:
+        """Of those that would do, the obscurest few are left out."""
         weights = looks.weights_of(np.array([WORDS.index(word) for word in emotion]))
-        levels = (weights / np.array(list(emotion.values()))[:, None]).min(0) * (looks.leaders < 0)
-        for word in emotion:
-            refused = np.flatnonzero(index._default.requests.emotion(word).refused > 0.5)
+        levels = (weights / np.array(list(emotion.values()), np.float32)[:, None]).min(0)
+        if phrase:
+            [scored] = index._default.score([({}, phrase)], None)
+            assert scored.looks
+            subject = index._default.tag_scores(scored.looks, np.arange(len(names))).max(0)
+            shown = (subject / np.quantile(subject, 0.99)).clip(0, 1)
+            levels = np.square(rankdata(levels) / len(levels), dtype=np.float32) * (0.1 + shown)
+        for word in () if phrase else emotion:
+            refused = np.flatnonzero(requests.emotion(word).refused > 0.5)
             levels *= (1 - looks.weights_of(refused)).prod(0)
-        return list(dict.fromkeys(names[np.argsort(-levels)[: 4 * FEELING_IT]]))[:FEELING_IT]
+        return sorted(best(levels, ACCEPTED + 4), key=known.index)[:ACCEPTED]
 
     cases = []
     for number in range(480):
         first, second = chance.sample(EMOTIONS, 2)
         share = chance.uniform(0.5, 0.97)
         emotion = {first: share, second: 1 - share} if number % 3 == 0 else {first: 1.0}
-        pool = feeling(emotion)
-        opposed = [e for e in words if e.essential & OPPOSED.get(first, set())]
-        word = chance.choice(opposed if opposed and number % 6 in (1, 2) else words)
-        phrase = word.text if number % 6 not in (0, 5) else None
-        if phrase or len(emotion) == 1:
-            chooser = phrase if phrase and word not in opposed else first
-            order = [hit.name for hit in index.search(None, chooser, len(index))]
-            pool = sorted(pool if chooser == phrase else pool[: 2 * ACCEPTED], key=order.index)
-        cases.append(Case("emotion", phrase, frozenset(pool[:ACCEPTED]), emotion))
+        opposed = [e.text for e in words if e.essential & OPPOSED.get(first, set())]
+        phrase = chance.choice(themes).text if number % 6 not in (0, 5) else None
+        if number % 24 == 2:
+            phrase = f"like {chance.choice(known[:ALIKE])}"
+        heard = phrase
+        if opposed and number % 6 == 1:
+            phrase, heard = chance.choice(opposed), None
+        cases.append(Case("emotion", phrase, frozenset(accepted(emotion, heard)), emotion))
     return cases
+
+
+def largest_step(index: Index) -> float:
+    """The most of the way from one emotion's results to another's that a tenth more covers."""
+    largest = 0.0
+    for first, second in combinations(["happy", "angry", "sad", "calm"], 2):
+        steps = [index.search({first: 10 - n, second: n}) for n in range(11)]
+        looks = [[h.file.look.tags for h in hits if h.file and h.file.look] for hits in steps]
+        leanings = [sum(tags.get(second, 0) - tags.get(first, 0) for tags in e) for e in looks]
+        largest = max(largest, np.diff(leanings).max() / (leanings[-1] - leanings[0]))
+    return largest
 
 
 def as_on_a_site(fonts: Sequence[Font], kinds: Sequence[str], data: Path) -> list[Font]:

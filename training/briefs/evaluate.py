@@ -31,6 +31,7 @@ def main(data: Path) -> None:
     met |= {f"{case.phrase}".lower() for case in read_cases(FOLDER / "tune.tsv", index)}
     new = [case for case in cases if f"{case.phrase}".lower() not in met]
     report("Those worded as no training or tuning brief is", index, new)
+    report("A client's whole message", index, read_cases(FOLDER / "test-messages.tsv", index))
     report("`briefs.tsv`", index, read_cases(data / "briefs.tsv", index))
 
 

@@ -70,11 +70,11 @@ def likeliest(
 
 def _problem(index: Index, case: Case, names: list[str], judged: frozenset[str]) -> Problem:
     method = index._default
-    assert method.looks
+    assert method.looks and method.harmony
     [scored] = method.score([(normalised(case.emotion), case.phrase)], None)
     evidence = method.evidence(scored.request, scored.site, None)
     families, weights, italics, counted = _styles(index, judged)
-    rows = np.flatnonzero(~method.set_aside(scored.request, None) & counted)
+    rows = np.flatnonzero(~method.harmony.set_aside(scored.request, None) & counted)
     fixed = (index._weights.evidence[n] * row for n, row in evidence.items() if n not in names)
     base = np.log(method.sums(scored, rows)) + sum(fixed, np.zeros(len(families)))[rows]
     free = [evidence[name][rows] if name in evidence else 0 * rows for name in names]

@@ -21,7 +21,7 @@ class Network(nn.Module):
         self.embeddings = nn.Embedding(features + 1, EMBEDDING, padding_idx=0)
         self.words = nn.Linear(dense + EMBEDDING, HIDDEN)
         self.summary = nn.Linear(HIDDEN, SUMMARY)
-        self.context = nn.Linear(HIDDEN + (2 * REACH + 1) * SUMMARY, HIDDEN)
+        self.context = nn.Linear(HIDDEN + (2 * REACH + 2) * SUMMARY, HIDDEN)
         self.calls = nn.Linear(HIDDEN, 2 + len(ROLES) + outputs)
         self.gist = nn.Linear(outputs, GIST)
         self.balance = nn.Linear(GIST, outputs)
@@ -41,8 +41,8 @@ class Network(nn.Module):
         summaries = self.summary(states)
         padded = nn.functional.pad(summaries, (0, 0, REACH, REACH))
         around = [padded[:, step : step + count] for step in range(2 * REACH + 1) if step != REACH]
-        whole = summaries.amax(1, keepdim=True).expand_as(summaries)
-        states = states + self.context(torch.cat([states, *around, whole], 2)).relu()
+        around += summaries.cummax(1)[0], summaries.flip(1).cummax(1)[0].flip(1)
+        states = states + self.context(torch.cat([states, *around], 2)).relu()
 
         logits = self.calls(self.dropout(states))
         kept, refusing = logits[..., :1].sigmoid(), logits[..., 1:2].sigmoid()

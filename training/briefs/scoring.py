@@ -20,10 +20,14 @@ class Case(NamedTuple):
     emotion: dict[str, float] | None = None
 
 
+def read_rows(path: Path) -> list[dict[str, str]]:
+    lines = [line for line in path.read_text(encoding="utf-8").splitlines() if line[:1] != "#"]
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def read_cases(path: Path, catalogue: Index) -> list[Case]:
     """A family that was renamed since the list was written goes by its new name."""
     renamed = {old: font.name for font in catalogue for old in font.former_names}
-    lines = [line for line in path.read_text(encoding="utf-8").splitlines() if line[:1] != "#"]
     return [
         Case(
             row.get("kind", "all"),
@@ -32,7 +36,7 @@ def read_cases(path: Path, catalogue: Index) -> list[Case]:
                 renamed.get(name.strip(), name.strip()) for name in row["accepted"].split("|")
             ),
         )
-        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        for row in read_rows(path)
     ]
 
 

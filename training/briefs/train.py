@@ -99,7 +99,7 @@ class Encoder:
     def _targets(self, example: Example) -> NDArray[np.float32]:
         tags = np.zeros((3, len(WORDS)), np.float32)
         for tag, weight in example.wanted.items():
-            tags[:2, self._columns[tag]] = weight, weight == 1
+            tags[:, self._columns[tag]] = max(weight, 0), weight == 1, max(-weight, 0)
         tags[2, [self._columns[tag] for tag in example.refused]] = 1
         return np.append(tags, [each in example.scripts for each in self.scripts])
 
