@@ -37,11 +37,13 @@ def search(edition: Current, cache: Cache, asked: Annotated[schemas.Search, Quer
     find: Finder = partial(index.search, emotion, asked.phrase, method=asked.method)
     if asked.browse and not (emotion or asked.phrase.strip()):
         find = index.browse
-    reading = index.read(asked.phrase, asked.method)
+    reading = index.read(asked.phrase, asked.method, with_emotion=bool(emotion))
     answer = _results(edition, cache, asked, find, asked.phrase, reading.scripts) | {
         "reading": reading
     }
     if asked.faces:
+        names = index.read(asked.phrase, asked.method).like if emotion else reading.like
+        answer["is_name"] = asked.phrase.strip().casefold() in map(str.casefold, names)
         answer["ignored"] = reading.unknown
     return json_response(answer)
 

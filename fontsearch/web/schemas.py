@@ -172,6 +172,7 @@ class Results(BaseModel):
     show: list[str] = Field([], description="With faces=true: the scripts that were asked for.")
     note: str = Field("", description="With faces=true: the narrowing, in words.")
     fonts: int | None = Field(None, description="With faces=true: the size of the index.")
+    is_name: bool = Field(False, description="With faces=true: the phrase is a font's name.")
     ignored: list[str] = Field([], description="With faces=true: the phrase's unknown words.")
 
 

@@ -20,6 +20,10 @@ from tests.support.serving import HAPPY, HOSTILE, SAD, indexed, serving
             "search?emotion=happy=0.7,sad=0.3&phrase=fish+dish&top=5",
             ["query", "--emotion", "happy=0.7,sad=0.3", "--phrase", "fish dish", "--top", 5],
         ),
+        (
+            "search?emotion=sad&phrase=tomorrow",
+            ["query", "--emotion", "sad", "--phrase", "tomorrow"],
+        ),
         ("search?emotion=&phrase=夏祭り&top=", ["query", "--phrase", "夏祭り"]),
         (
             "search?emotion=calm&emotion=sad&method=paper",

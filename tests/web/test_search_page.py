@@ -47,6 +47,8 @@ def test_one_box_takes_names_and_briefs_and_shows_its_reading(visit, catalogue):
     expect(page.locator(".name").first).to_have_text("Playfair Display")
     box.fill("like Futura but not playful")
     expect(reading).to_contain_text(re.compile("like Futura.*not playful"))
+    box.fill("A bold logo for our cafe, Żółta Ćma.")
+    expect(reading).to_contain_text(re.compile("with .*ł"))
     box.fill("an elegnat menu")
     press(reading, "elegant, for “elegnat”")
     expect(box).to_have_value("an elegant menu")

@@ -152,14 +152,13 @@ function shortlistNotes(results, { gone }) {
   return [`Not in this index: ${gone.join(", ")}. `, remove];
 }
 
-function notes(asked, results, { narrowing, note, reading }) {
-  const [parts, { phrase }] = [[], asked];
+function notes(asked, results, { narrowing, note, is_name: isName }) {
+  const parts = [];
   const ignored = [...asked.without].filter((each) => asked.text.normalize().includes(each));
   const ignore = (more) => () => goTo({ like: query.like, without: more && query.without + more });
-  const isName = reading?.like.some((name) => name.toLowerCase() === phrase.trim().toLowerCase());
   if (isName && felt(asked).length) {
     const alone = button("link", "Search for the name alone", () => goTo({ emotion: new Map() }));
-    parts.push("With a feeling set, these are fonts like it. ", alone, " ");
+    parts.push("That is a font’s name, but a feeling is set too. ", alone, " ");
   }
   if (note) parts.push(`${note}. `);
   if (narrowing && narrowing.characters !== narrowing.ignored) {
