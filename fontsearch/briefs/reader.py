@@ -117,7 +117,8 @@ class BriefReader:
             if len(words) == len(terms) or not all(word.text.islower() for word in words):
                 return False
             dangling = len(words) > 1 and (words[0].filler or words[-1].filler)
-            is_tag = " ".join(word.text for word in words) in self._network.about.tags
+            spellings = {" ".join(word.text for word in words), *words[0].words * (len(words) == 1)}
+            is_tag = not spellings.isdisjoint(self._network.about.tags)
             return dangling or is_tag or (not is_all and all(map(self.is_everyday, words)))
 
         found = find_mentions([term.text for term in terms], self._tables)

@@ -45,7 +45,7 @@ class Requests:
     def __init__(self, store: IndexFile, meanings: Meanings, weights: Weights) -> None:
         self._meanings, self._weights = meanings, weights
         self._own = meanings.vectors if store.about.own_vectors else None
-        vectors = Vectors.open() if self._own else meanings.vectors
+        self._vectors = vectors = Vectors.open() if self._own else meanings.vectors
         self._references = References(store)
         self._reader = BriefReader(vectors, self._references.tables)
         self._word_reader = BriefReader(vectors, [])
@@ -111,10 +111,9 @@ class Requests:
     def _brief(self, phrase: str, with_emotion: bool) -> Brief | None:
         """With an emotion, "tomorrow" is a word, though a font is named so."""
         brief = self._reader.read(phrase, self._own)
-        if with_emotion and brief and brief.named and not brief.terms:
-            words = self._word_reader.read(phrase, self._own)
-            if words and all(map(self._reader.is_everyday, words.terms)):
-                return words
+        is_name = with_emotion and brief and brief.named and not brief.terms
+        if is_name and all(map(self._reader.is_everyday, self._vectors.terms(phrase))):
+            return self._word_reader.read(phrase, self._own)
         return brief
 
     def _named(self, brief: Brief) -> list[list[Reference]]:

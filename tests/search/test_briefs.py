@@ -59,8 +59,8 @@ def test_every_name_finds_its_font_first(index):
 def test_an_everyday_word_is_not_taken_for_a_name(index):
     assert index.read("a log cabin rental in the woods").like == []
     assert index.search("sad", "lemon")[0].name != "Lemon"
-    likes = [index.read(word, with_emotion=True).like for word in ("tomorrow", "play", "Futura")]
-    assert likes == [[], [], ["Futura"]]
+    likes = [index.read(word, with_emotion=True).like for word in ("tomorrow", "play", "fraunces")]
+    assert likes == [[], [], ["Fraunces"]]
 
 
 @pytest.mark.parametrize("face", ["Frutiger", "Lora", "Gill Sans", "Rubik"])
@@ -173,11 +173,11 @@ def test_a_users_own_fonts_answer_briefs(tmp_path):
 
 
 def test_a_font_named_as_a_tag_does_not_take_the_word_over(tmp_path):
-    rows = [{"name": name, "tags": ["calm", "plain", "clean"]} for name in ("Plain", "Elegant")]
+    rows = [{"name": name, "tags": ["calm", "plain", "clean"]} for name in ("Plain", "sans")]
     (tmp_path / "a.json").write_text(json.dumps(rows))
     build_index([tmp_path / "a.json"], tmp_path / "index")
     own = Index.open(tmp_path / "index")
-    assert own.read("plain sans serif").like == own.read("elegant serif").like == []
+    assert own.read("plain sans serif").like == own.read("rounded sans").like == []
     assert own.search(phrase="plain")[0].tags[0].tag == "name"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from fontsearch.glyphs.vocabulary import WORDS
+from fontsearch.glyphs.vocabulary import MEASURED, WORDS
 from fontsearch.search.alphabets import alphabets
 
 FOLDER = Path(__file__).parent
@@ -66,14 +66,22 @@ def _example(text: str, marks: list[str]) -> Example:
             refused.add(tag)
         else:
             wanted[tag] = WEIGHTS.get(mark[-1], PLAIN)
-    return Example(text, wanted, frozenset(refused), frozenset(scripts))
+    return _in_type(Example(text, wanted, frozenset(refused), frozenset(scripts)))
+
+
+def _in_type(example: Example) -> Example:
+    """Whoever asks only for a single-storey a means in type, since all handwriting has one."""
+    if example.essential and example.essential <= set(MEASURED):
+        opposites = dict.fromkeys(["handwritten", "cursive", "slanted"], -OPPOSITE)
+        return replace(example, wanted=opposites | example.wanted)
+    return example
 
 
 def tag_examples(examples: Sequence[Example]) -> list[Example]:
     """Each tag asks for itself, whatever else its word calls to mind."""
     lone = {example.text.lower(): example for example in examples}
     found = (lone.get(tag, Example(tag)) for tag in WORDS)
-    return [replace(each, wanted=each.wanted | {each.text.lower(): 1.0}) for each in found]
+    return [_in_type(replace(e, wanted=e.wanted | {e.text.lower(): 1.0})) for e in found]
 
 
 def _both(pattern: str, first: Example, second: Example) -> Example:

@@ -10,11 +10,12 @@ import numpy as np
 from scipy.stats import rankdata
 
 from fontsearch import Index
-from fontsearch.glyphs.vocabulary import SCALES, WORDS
+from fontsearch.glyphs.vocabulary import CLASSES, GROUPS, SCALES, WORDS
 from fontsearch.indexing.tables import read_table
 from fontsearch.records import Font, FontFile
 from fontsearch.search import kinship
 from fontsearch.search.tagtable import Scores
+from indexes.labels.labels import APPLIES
 from training.briefs.corpus import read_examples
 from training.briefs.scoring import Case
 
@@ -41,6 +42,16 @@ def refusal_cases(cases: Sequence[Case], fonts: Sequence[Font]) -> list[Case]:
             kept = frozenset(name for name in case.accepted if tag not in tags.get(name, ()))
             made.append(Case("refusal", f"{case.phrase}, not {tag}", kept))
     return made
+
+
+def tag_cases(fonts: Sequence[Font]) -> list[Case]:
+    """A class or a texture by itself asks for the families that clearly have it."""
+    cases = []
+    for tag in [*CLASSES, *GROUPS["details"], *GROUPS["textures"]]:
+        having = [font for font in fonts if font.tags.get(tag, 0) >= APPLIES]
+        having.sort(key=lambda font: -(font.popularity or 0))
+        cases.append(Case("tag", tag, frozenset(font.name for font in having[: 3 * ACCEPTED])))
+    return cases
 
 
 def toned_down_cases(index: Index) -> list[Case]:

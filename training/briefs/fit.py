@@ -37,6 +37,7 @@ from training.briefs.derived import (
     emotion_cases,
     largest_step,
     refusal_cases,
+    tag_cases,
     toned_down_cases,
 )
 from training.briefs.graded import agreement, google_ratings, labelled_ratings, untagged
@@ -141,6 +142,7 @@ def main(data: Path, cache: Path) -> None:
                 (catalogue, case)
                 for case in cases
                 + refusals
+                + tag_cases(fonts)
                 + change_cases(cases, catalogue)
                 + toned_down_cases(catalogue)
             ]
