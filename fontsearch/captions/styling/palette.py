@@ -204,7 +204,9 @@ class _Palette:
         if not self._pool.search({role: 1.0}, None, text, group):
             return []
         members = sorted(self._members[role, writing], key=lambda d: -emotion_of(d).get(role, 0))
-        phrases = [_QUIET_LOOK] if role == QUIET else [d.cue.phrase for d in members[:_VOTERS]]
+        subjects = [draft.cue.phrase for draft in members[:_VOTERS]]
+        # The font has to show the feeling, so that alone counts as much as all the subjects.
+        phrases = [_QUIET_LOOK] if role == QUIET else [*subjects, *[None] * len(subjects)]
         taken = self._taken(role)
         scores: defaultdict[Typeface, float] = defaultdict(float)
         for phrase, votes in Counter(phrases).items():
