@@ -47,6 +47,12 @@ BRIEFS = {
         "too cute, that stays legible at small sizes. It should feel hand made and a little "
         "nostalgic, something like Cooper Black, and sit well beside the old photos on our wall",
     ),
+    "A message of six sentences": (
+        None,
+        "Hi! We're opening a climbing gym in an old foundry in May. The walls, the shirts and the "
+        "website all need one font. We want it tough but welcoming, since half our members are "
+        "children. The flyers are in Impact now and we hate it. Nothing too military, please.",
+    ),
 }
 
 

@@ -47,6 +47,10 @@ def _hash(key: str) -> int:
     return zlib.crc32(data) << 31 ^ zlib.adler32(data)
 
 
+def _hashes(keys: Iterable[str]) -> NDArray[np.int64]:
+    return np.fromiter(map(_hash, keys), np.int64)
+
+
 def name_arrays(names: Iterable[Name], vectors: Vectors) -> Arrays:
     names = list(names)
     # A word such as gothic or grotesk ends the names of many makers.
@@ -102,30 +106,34 @@ class NameTable:
 
     def look_up(self, keys: Sequence[str]) -> dict[str, list[Match]]:
         """The matches of those `family_key`s that have any."""
-        wanted = np.array([_hash(key) for key in keys], np.int64)
-        starts, ends = (self._hashes.searchsorted(wanted + step).tolist() for step in (0, 1))
+        return {keys[place]: found for place, found in self.by_hash(_hashes(keys)).items()}
+
+    def by_hash(self, wanted: NDArray[np.int64]) -> dict[int, list[Match]]:
+        starts, ends = (self._hashes.searchsorted(wanted + step) for step in (0, 1))
         return {
-            key: [
+            place: [
                 Match(self, *row)
-                for row in zip(*(each[start:end].tolist() for each in self._columns), strict=True)
+                for row in zip(*(each[span].tolist() for each in self._columns), strict=True)
             ]
-            for key, start, end in zip(keys, starts, ends, strict=True)
-            if end > start
+            for place in (ends > starts).nonzero()[0].tolist()
+            for span in [slice(starts[place], ends[place])]
         }
 
 
 def find_mentions(words: Sequence[str], tables: Sequence[NameTable]) -> list[Mention]:
     """The longest name at each place, from left to right. Earlier tables lead."""
     keys = [re.sub(r"\W", "", family_key(word)) for word in words]
-    spans = {
-        (start, end): "".join(keys[start:end])
+    spans = [
+        (start, end)
         for start in range(len(words))
         for end in range(min(start + LONGEST_NAME, len(words)), start, -1)
-    }
-    found = [table.look_up(list(spans.values())) for table in tables]
+    ]
+    wanted = _hashes("".join(keys[start:end]) for start, end in spans)
+    found = [table.by_hash(wanted) for table in tables]
     mentions: list[Mention] = []
-    for (start, end), key in spans.items() if any(found) else ():
-        matches = [match for each in found for match in each.get(key, ())]
-        if matches and (not mentions or start >= mentions[-1].end):
+    for place in sorted(set().union(*found)):
+        start, end = spans[place]
+        if not mentions or start >= mentions[-1].end:
+            matches = [match for each in found for match in each.get(place, ())]
             mentions.append(Mention(start, end, sorted(matches, key=lambda m: not m.whole)))
     return mentions

@@ -13,6 +13,7 @@ from fontsearch.languages import language
 from fontsearch.words import Term, Vectors
 
 LIKELY = 0.5
+_AROUND_A_NAME = {"the", "font", "typeface", "download"}
 MOST_CORRECTIONS = 8
 """Beyond these, a phrase is in another language and not misspelt."""
 
@@ -74,7 +75,8 @@ class BriefReader:
         mentions = self._mentions(terms, is_all)
         strange = self._strange(terms, mentions, also_known)
         letters = _own_letters(terms, mentions)
-        if corrections := self._typos.corrections(text, strange[:room]):
+        whole = self._typos.name(text) if is_all and strange and len(terms) > 1 else {}
+        if corrections := whole or self._typos.corrections(text, strange[:room]):
             terms = self._vectors.terms(corrected(text, corrections))
             mentions = self._mentions(terms, is_all)
             strange = self._strange(terms, mentions, also_known)
@@ -89,12 +91,12 @@ class BriefReader:
         for start, end, matches in mentions:
             reference, itself, refused = chances.roles[start:end].mean(0) > LIKELY
             # A phrase that means nothing else is the name.
-            if is_all and end - start == len(terms) and chances.wanted.max() < LIKELY / 2:
+            if is_all and _is_whole(terms, start, end) and chances.wanted.max() < LIKELY / 2:
                 reference = itself = True
             if reference:
                 named.append(Named(matches, itself and not refused, refused))
                 outside[start:end] = [None] * (end - start)
-        exact = [m.matches for m in mentions if m.end - m.start == len(terms)]
+        exact = [m.matches for m in mentions if _is_whole(terms, m.start, m.end)]
         names = self._network.about.scripts
         scripts = [names[place] for place in (chances.scripts > LIKELY).nonzero()[0]]
         if not text.isascii() and language("ja").occurs_in(text) and not scripts:
@@ -113,8 +115,9 @@ class BriefReader:
     def _mentions(self, terms: list[Term], is_all: bool) -> list[Mention]:
         """Those that could be meant as names. Prose spells many by chance, as "so no" does Sono."""
 
-        def by_chance(words: list[Term]) -> bool:
-            if len(words) == len(terms) or not all(word.text.islower() for word in words):
+        def by_chance(start: int, end: int) -> bool:
+            words = terms[start:end]
+            if _is_whole(terms, start, end) or not all(word.text.islower() for word in words):
                 return False
             dangling = len(words) > 1 and (words[0].filler or words[-1].filler)
             spellings = {" ".join(word.text for word in words), *words[0].words * (len(words) == 1)}
@@ -122,7 +125,7 @@ class BriefReader:
             return dangling or is_tag or (not is_all and all(map(self.is_everyday, words)))
 
         found = find_mentions([term.text for term in terms], self._tables)
-        return [each for each in found if not by_chance(terms[each.start : each.end])]
+        return [each for each in found if not by_chance(each.start, each.end)]
 
     def _strange(
         self, terms: list[Term], mentions: list[Mention], own: Vectors | None
@@ -133,6 +136,11 @@ class BriefReader:
             for word in dict.fromkeys(words)
             if not self._network.knows(word.lower()) and not (own and word in own)
         ]
+
+
+def _is_whole(terms: list[Term], start: int, end: int) -> bool:
+    """Whether these words are all that is said, as in "the Great Vibes font"."""
+    return all(term.text.lower() in _AROUND_A_NAME for term in terms[:start] + terms[end:])
 
 
 def _outside(terms: list[Term], mentions: list[Mention]) -> Iterator[Term]:

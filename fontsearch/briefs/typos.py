@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fontsearch.briefs.mentions import NameTable
+from fontsearch.tags import family_key
 from fontsearch.words import Vectors
 from fontsearch.words.spelling import SHORTEST_WORD, near_spellings
 
@@ -54,6 +55,12 @@ class Typos:
                 found[word] = meant
         return found
 
+    def name(self, phrase: str) -> dict[str, str]:
+        """For a phrase that is one slip from a name, though its words are too short to mend."""
+        key = family_key(phrase)
+        meant = self._names.one_slip_from(key) if key.isascii() and key.isalpha() else None
+        return {phrase: meant} if meant else {}
+
     def _meant(self, word: str) -> str | None:
         # Two slips from an expected word, it is more likely one slip from an everyday word.
         if meant := self._expected.one_slip_from(word) or self._everyday.one_slip_from(word):
@@ -78,4 +85,5 @@ class Typos:
 
 
 def corrected(text: str, corrections: dict[str, str]) -> str:
-    return re.sub("[A-Za-z]+", lambda word: corrections.get(word[0], word[0]), text)
+    by_word = re.sub("[A-Za-z]+", lambda word: corrections.get(word[0], word[0]), text)
+    return corrections.get(text, by_word)

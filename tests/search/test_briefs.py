@@ -41,6 +41,8 @@ def test_quality_floor(index):
         ("the merriweather font", "Merriweather"),
         ("meriweather", "Merriweather"),
         ("Lemon", "Lemon"),
+        ("news cycle font", "News Cycle"),
+        ("fira sns", "Fira Sans"),
         ("Permanent Marker", "Permanent Marker"),
         ("oswald bold", "Oswald Bold"),
         ("bebas", "Bebas Neue"),
