@@ -7,12 +7,13 @@ import numpy as np
 
 from fontsearch.briefs.mentions import EVERYDAY_WORDS, Match, Mention, NameTable, find_mentions
 from fontsearch.briefs.network import Values, bundled_network
-from fontsearch.briefs.sentences import sentences
+from fontsearch.briefs.sentences import is_greeting, sentences
 from fontsearch.briefs.typos import Typos, corrected
 from fontsearch.languages import language
 from fontsearch.words import Term, Vectors
 
 LIKELY = 0.5
+_IN_A_LIST = {"or", "and", "nor"}
 _AROUND_A_NAME = {"the", "font", "typeface", "download"}
 MOST_CORRECTIONS = 8
 """Beyond these, a phrase is in another language and not misspelt."""
@@ -74,7 +75,7 @@ class BriefReader:
             return None
         mentions = self._mentions(terms, is_all)
         strange = self._strange(terms, mentions, also_known)
-        letters = _own_letters(terms, mentions)
+        letters = "" if not is_all and is_greeting(text) else _own_letters(terms, mentions)
         whole = self._typos.name(text) if is_all and strange and len(terms) > 1 else {}
         if corrections := whole or self._typos.corrections(text, strange[:room]):
             terms = self._vectors.terms(corrected(text, corrections))
@@ -87,12 +88,16 @@ class BriefReader:
             # Where every word has a capital, none marks a name.
             terms = [term._replace(text=term.text.lower()) for term in terms]
         chances = self._network.run(terms, mentions, self._vectors.dimensions)
-        named, outside = [], list[Term | None](terms)
+        named, outside, listing = [], list[Term | None](terms), None
         for start, end, matches in mentions:
             reference, itself, refused = chances.roles[start:end].mean(0) > LIKELY
             # A phrase that means nothing else is the name.
             if is_all and _is_whole(terms, start, end) and chances.wanted.max() < LIKELY / 2:
                 reference = itself = True
+            # "No Comic Sans, Papyrus or Impact" refuses them all.
+            if listing and all(term.text.lower() in _IN_A_LIST for term in terms[listing:start]):
+                reference = refused = True
+            listing = end if reference and refused else None
             if reference:
                 named.append(Named(matches, itself and not refused, refused))
                 outside[start:end] = [None] * (end - start)

@@ -45,13 +45,13 @@ class Typos:
         self._vectors, self._known, self._tables = vectors, known, tables
 
     def corrections(self, sentence: str, words: Sequence[str]) -> dict[str, str]:
-        """A capital in mid-sentence marks a name, which can be a typo only for a typeface's."""
+        """A capital in mid-sentence may mark a name, which takes more to pass for a typo."""
         found = {}
         for word in (word for word in words if word.isascii() and word.isalpha()):
             is_name = word.istitle() and not (
                 sentence.istitle() or sentence.strip().startswith(word)
             )
-            if meant := (self._names.one_slip_from if is_name else self._meant)(word.lower()):
+            if meant := self._meant(word.lower(), is_name):
                 found[word] = meant
         return found
 
@@ -61,7 +61,10 @@ class Typos:
         meant = self._names.one_slip_from(key) if key.isascii() and key.isalpha() else None
         return {phrase: meant} if meant else {}
 
-    def _meant(self, word: str) -> str | None:
+    def _meant(self, word: str, is_name: bool) -> str | None:
+        if is_name:
+            meant = self._expected.one_slip_from(word)
+            return meant if meant and meant[0] == word[0] else None
         # Two slips from an expected word, it is more likely one slip from an everyday word.
         if meant := self._expected.one_slip_from(word) or self._everyday.one_slip_from(word):
             return meant

@@ -111,7 +111,7 @@ class Requests:
     def _brief(self, phrase: str, with_emotion: bool) -> Brief | None:
         """With an emotion, "tomorrow" is a word, though a font is named so."""
         brief = self._reader.read(phrase, self._own)
-        is_name = with_emotion and brief and brief.named and not brief.terms
+        is_name = with_emotion and phrase.islower() and brief and brief.named and not brief.terms
         if is_name and all(map(self._reader.is_everyday, self._vectors.terms(phrase))):
             return self._word_reader.read(phrase, self._own)
         return brief

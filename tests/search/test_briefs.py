@@ -45,6 +45,7 @@ def test_quality_floor(index):
         ("fira sns", "Fira Sans"),
         ("Permanent Marker", "Permanent Marker"),
         ("oswald bold", "Oswald Bold"),
+        ("Roboto - Bold", "Roboto Bold"),
         ("bebas", "Bebas Neue"),
         ("さわらび明朝", "Sawarabi Mincho"),
     ],
@@ -61,8 +62,8 @@ def test_every_name_finds_its_font_first(index):
 def test_an_everyday_word_is_not_taken_for_a_name(index):
     assert index.read("a log cabin rental in the woods").like == []
     assert index.search("sad", "lemon")[0].name != "Lemon"
-    likes = [index.read(word, with_emotion=True).like for word in ("tomorrow", "play", "fraunces")]
-    assert likes == [[], [], ["Fraunces"]]
+    likes = [index.read(word, with_emotion=True).like for word in ("tomorrow", "Inter", "fraunces")]
+    assert likes == [[], ["Inter"], ["Fraunces"]]
 
 
 @pytest.mark.parametrize("face", ["Frutiger", "Lora", "Gill Sans", "Rubik"])
@@ -111,6 +112,33 @@ def test_a_pasted_message_is_read_for_what_it_asks(index):
 def test_a_briefs_names_and_language_can_be_written(index, brief, letters):
     able = set(names(index.browse(len(index), Filters(text=letters))))
     assert set(names(index.search(phrase=brief))) <= able
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "Please avoid:\n- Comic Sans\n- Papyrus",
+        "Dislikes: Comic Sans, Papyrus",
+        "Please avoid Comic Sans, Papyrus",
+        "No Comic Sans or Papyrus.",
+    ],
+)
+def test_all_of_a_list_is_refused(index, refusal):
+    reading = index.read(f"Logo for a law firm.\n{refusal}")
+    assert (reading.like, reading.unlike) == ([], ["Comic Sans", "Papyrus"])
+
+
+def test_qualities_in_a_list_are_refused_too(index):
+    assert {"playful", "handwritten"} <= set(index.read("Avoid: playful, handwritten").refused)
+
+
+def test_a_signature_asks_for_no_letters(index):
+    assert index.read("A horror poster. Best, Nguyễn").letters == ""
+
+
+def test_a_typo_may_have_a_capital_but_a_name_is_left(index):
+    reading = index.read("a Haloween poster for Celine in Herefordshire")
+    assert reading.corrections == {"Haloween": "halloween"}
 
 
 def test_a_borrowed_word_asks_for_no_letters(index):

@@ -62,6 +62,8 @@ class FontPool:
             embeddable=self._embeddable,
             min_legibility=LEAST_LEGIBILITY,
         )
+        if phrase and self._method == "default":
+            phrase = phrase.lower()  # "Play" opens a sentence here, and names no font.
         hits = self._index.search(emotion, phrase, top, self._method, filters)
         return {self.face(hit.font, hit.file, script): hit.score for hit in hits if hit.file}
 
