@@ -205,8 +205,8 @@ class _Palette:
             return []
         members = sorted(self._members[role, writing], key=lambda d: -emotion_of(d).get(role, 0))
         subjects = [draft.cue.phrase for draft in members[:_VOTERS]]
-        # The font has to show the feeling, so that alone counts as much as all the subjects.
-        phrases = [_QUIET_LOOK] if role == QUIET else [*subjects, *[None] * len(subjects)]
+        # Whatever is spoken of, the font has to show the feeling, so that has a vote of its own.
+        phrases = [_QUIET_LOOK] if role == QUIET else [*subjects * 2, *[None] * len(subjects)]
         taken = self._taken(role)
         scores: defaultdict[Typeface, float] = defaultdict(float)
         for phrase, votes in Counter(phrases).items():
