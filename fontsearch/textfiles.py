@@ -17,9 +17,11 @@ _RARE = ["iso8859-3", "iso8859-4", "iso8859-13", "iso8859-15"]
 _ASCII_LINES = re.compile(rb"((?:\n[ -~\t\r]*+){12})(?:\n[ -~\t\r]*+(?=\n))*+")
 _BEYOND_ASCII = re.compile(r"[!-~]{0,20}[^\0-\x7f][^\0- ]{0,20}")
 _SYMBOL = "[¢-©¬-³¶¸¹¼-¾×÷ƒ‚†‡‰€]"
-# Nobody types a control code, a row of symbols, one beside an accent, or a word of accents alone.
+# Nobody types a control code, a row of symbols, one beside an accent or inside a word,
+# or a word of accents alone.
 _GARBLED = re.compile(
-    rf"[\x80-\x9f]|[¢-¿]{{3}}|[À-ɏ]{_SYMBOL}|{_SYMBOL}[À-ɏ]|^(?=(?:.*?[À-ɏ]){{2}})[^A-Za-z]*$"
+    rf"[\x80-\x9f]|[¢-¿]{{3}}|[À-ɏ]{_SYMBOL}|{_SYMBOL}[À-ɏ]"
+    rf"|[a-z][¹³¿±¶¾][a-z]|^(?=(?:.*?[À-ɏ]){{2}})[^A-Za-z]*$"
 )
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\uffff]")
 _LEAST_CONFIDENCE = 0.1

@@ -93,3 +93,8 @@ def test_a_named_encoding_is_obeyed_in_silence():
 def test_only_text_encodings_can_be_named(encoding):
     with pytest.raises(UsageError, match="is not known"):
         decode(b"plain", "a.srt", encoding)
+
+
+def test_a_symbol_inside_a_word_is_not_taken_for_western_text():
+    with pytest.raises(FontsearchError, match="--encoding"):
+        decode("To był mały.".encode("cp1250"), "a.srt")
