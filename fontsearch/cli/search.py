@@ -87,12 +87,11 @@ def similar(
     json: Json = False,
 ) -> None:
     """Find the fonts most like a font."""
-    from fontsearch.fontfiles.archives import FONT_SUFFIXES
+    from fontsearch.fontfiles.folders import is_readable_name
 
     _check_preview(preview, top, overwrite)
     opened = open_index(index)
-    is_file = font.lower().endswith((*FONT_SUFFIXES, ".zip"))
-    reference = opened.reference(Path(font) if is_file else font)
+    reference = opened.reference(Path(font) if is_readable_name(Path(font).name) else font)
     narrowing = opened.narrowing(filters)
     hits = opened.similar(reference, top, narrowing.loosen(filters) if narrowing else filters)
     _present(hits, json, filters, narrowing, {})
@@ -255,9 +254,13 @@ def _draw(
     scripts: Sequence[str] = (),
 ) -> None:
     if preview and hits:
+        from fontsearch.indexing.downloaded import Downloads
         from fontsearch.search.preview import write_preview
         from fontsearch.search.specimens import sample_for
 
+        downloads = Downloads()
+        for hit in hits:
+            hit.refresh(downloads.of(hit.font))
         sample = sample_for(filters, scripts)
         write_preview(hits, preview, title, filters.text, overwrite, reference, sample)
         note(f"wrote {preview}")

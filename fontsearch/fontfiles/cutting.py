@@ -6,7 +6,7 @@ import uharfbuzz as hb  # type: ignore[import-untyped]
 
 from fontsearch.fontfiles.coverage import contains, is_invisible
 from fontsearch.fontfiles.opening import font_bytes, open_tables
-from fontsearch.fontfiles.subsetting import plain_face
+from fontsearch.fontfiles.subsetting import KEPT_NAMES, plain_face
 from fontsearch.records import FontFile
 
 
@@ -16,7 +16,7 @@ def cut_for_page(file: FontFile, text: str) -> bytes:
     drawn = {ord(each) for each in text if contains(file.characters, ord(each))}
     wanted = hb.SubsetInput()
     wanted.unicode_set.update(drawn | {ord(each) for each in f" {text}" if is_invisible(each)})
-    wanted.name_id_set.update(range(15))  # Up to the licence and its address.
+    wanted.name_id_set.update(KEPT_NAMES)
     data = font_bytes(path)
     try:
         face = hb.Face(hb.Blob(data), file.face)

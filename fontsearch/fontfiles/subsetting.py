@@ -15,6 +15,8 @@ from fontsearch.fontfiles.transcoding import outline_tables
 from fontsearch.fontfiles.woff2 import PackedGlyphs, is_packed
 from fontsearch.records import FontFile
 
+KEPT_NAMES = range(15)
+"""Of the name table: up to the licence and its address."""
 _INDIC_TO_KHMER = range(0x900, 0x1800)
 _SHAPED = "\u25cc\u17c1"  # With the vowel that is split off in Khmer.
 _DROPPED = ("STAT", "vhea", "vmtx", "VORG")
@@ -53,7 +55,7 @@ def _request(text: str, unwanted: Iterable[str]) -> hb.SubsetInput:
     shaped = "".join(char for char in text if ord(char) in _INDIC_TO_KHMER)
     wanted.unicode_set.update(map(ord, text + (shaped and normalize("NFKD", shaped) + _SHAPED)))
     wanted.flags = sum(hb.SubsetFlags[name] for name in _FLAGS)
-    wanted.name_id_set.update(range(15))  # Up to the licence and its address.
+    wanted.name_id_set.update(KEPT_NAMES)
     wanted.name_lang_id_set.add(0)
     wanted.drop_table_tag_set.update(int.from_bytes(tag.encode()) for tag in _DROPPED)
     for tag in (*_UNUSED, *unwanted):

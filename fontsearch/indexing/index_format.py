@@ -79,7 +79,9 @@ def read_fonts(folder: Path, pack: Pack, names: Container[str] | None = None) ->
     """All of an index's records, or those with these names."""
     records = Blobs(pack, "fonts")
     listed = enumerate(msgspec.json.decode(pack["names"].data)[1])
-    return [decode_record(folder, records[n]) for n, name in listed if not names or name in names]
+    return [
+        decode_record(folder, records[n]) for n, name in listed if names is None or name in names
+    ]
 
 
 def encode_record(folder: Path, font: Font, level: int) -> bytes:

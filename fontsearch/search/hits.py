@@ -85,6 +85,8 @@ class Hit:
 
     def refresh(self, downloaded: Font) -> None:
         """Take the record that a download filled in, and the same style within it."""
+        if downloaded is self.font:
+            return
         old = self.file or FontFile()
         self.font = downloaded
         self.file = min(

@@ -11,6 +11,7 @@ from fontsearch.speech.audio import RATE, Samples
 from fontsearch.speech.stages import Word
 from fontsearch.speech.transcriber import (
     DOUBTED_WORD,
+    TOKENS_A_SECOND,
     WIDEST_SLICED,
     WhisperTranscriber,
     WindowDecoder,
@@ -22,8 +23,6 @@ from fontsearch.speech.weights import failure
 _QUIET, _LEAST = 3 * RATE, 16 * RATE
 # Larger encoders are known to work only on what they were trained on.
 _FULL = 30 * RATE
-# No one speaks faster; this cuts short a pass that has begun to loop.
-_TOKENS_A_SECOND = 12
 # The samples in a frame of the spectrogram and in a state of the encoder.
 _HOP, _STATE = 160, 320
 # Of Whisper's 448 tokens, 224 are for its answer and a few for its task.
@@ -111,7 +110,7 @@ class ShortWhisper(WindowDecoder):
         terms = f"{self._vocabulary}." if self._vocabulary else None
         earlier = [] if terms and len(tokenizer.encode(terms)) + len(earlier) > _PROMPT else earlier
         prompt = whisper.get_prompt(tokenizer, earlier, without_timestamps=True, hotwords=terms)
-        most = len(prefix) + 6 + round(_TOKENS_A_SECOND * window.unheard)
+        most = len(prefix) + 6 + round(TOKENS_A_SECOND * window.unheard)
         (result,) = whisper.model.generate(
             states,
             [prompt + prefix],

@@ -34,6 +34,8 @@ try:
 except ImportError as error:
     raise MissingExtraError("Transcribing speech", "speech") from error
 
+# No one speaks faster; this cuts short a pass that has begun to loop.
+TOKENS_A_SECOND = 12
 _STATES_A_SECOND = 50
 # The width of whisper-small, the largest model whose slices are known to show a language.
 WIDEST_SLICED = 768
@@ -257,8 +259,7 @@ class WindowDecoder:
             language,
             beam_size=self._beam_size,
             temperature=[0.0, 0.4, 0.8] if len(window) == 1 else 0.0,
-            # No one speaks faster; this cuts short a pass that has begun to loop.
-            max_new_tokens=min(224, 24 + round(12 * joined.speech_end)),
+            max_new_tokens=min(224, 24 + round(TOKENS_A_SECOND * joined.speech_end)),
             condition_on_previous_text=False,
             word_timestamps=True,
             hotwords=f"{self._vocabulary}." if self._vocabulary else None,

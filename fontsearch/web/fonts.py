@@ -69,8 +69,7 @@ def _results(
         folded(find, asked.top, sample, phrase) if asked.fold else [[h] for h in find(asked.top)]
     )
     for hit, *variants in groups:
-        if (arrived := edition.downloads.of(hit.font)) is not hit.font:
-            hit.refresh(arrived)
+        hit.refresh(edition.downloads.of(hit.font))
         results.append(hit.to_json())
         if asked.faces:
             results[-1]["face"] = face_of(hit.font, hit.file, sample, cache).model_dump()

@@ -101,9 +101,7 @@ def test_killing_a_run_that_reads_fonts_frees_the_folder(many_fonts, tmp_path):
 
 @pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="patches a worker")
 def test_a_font_that_crashes_its_reader_is_skipped(run, many_fonts, tmp_path, monkeypatch):
-    real = scanning.read_path
-    monkeypatch.setattr(
-        scanning, "read_path", lambda p: os._exit(1) if p.stem == "anton" else real(p)
-    )
+    real, deadly = scanning.read_path, (many_fonts / "anton.woff2").resolve()
+    monkeypatch.setattr(scanning, "read_path", lambda p: os._exit(1) if p == deadly else real(p))
     outcome = run("index", many_fonts, "--out", tmp_path / "out")
     assert "anton.woff2: crashes" in outcome.err and len(Index.open(tmp_path / "out")) == 13

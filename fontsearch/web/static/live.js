@@ -2,7 +2,7 @@
 
 import { call, post } from "./api.js";
 import { showLines } from "./board.js";
-import { byId, coalesced, el } from "./dom.js";
+import { byId, coalesced, el, hand } from "./dom.js";
 import { setIn } from "./type.js";
 
 const RATE = 16000;
@@ -101,9 +101,7 @@ async function fail(error) {
 async function save(format) {
   const options = { method: "POST", body: JSON.stringify({ cues }) };
   const response = await call("/api/captions/save", { format, name: "talk" }, options);
-  const href = URL.createObjectURL(await response.blob());
-  el("a", { href, download: `talk.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  hand(await response.blob(), `talk.${format}`);
   unsaved = false;
 }
 
