@@ -110,15 +110,27 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower())
 
 
+@lru_cache(maxsize=64)
+def _wording(text: str) -> tuple[str, tuple[str, ...], bool, str | None]:
+    """What is the same for every family beside a file: its own words, an objection and a ban."""
+    flat = _flatten(text)
+    own = _either_use(_without_whole_texts(flat))
+    sentences = tuple(filter(None, map(str.strip, own.split("\n"))))
+    ban = _ban(flat if _plain_texts(sentences) else own)
+    return own, sentences, bool(re.search(_OBJECTION, own)), ban
+
+
+@lru_cache(maxsize=4096)
+def _form(sentence: str) -> tuple[str, list[str]]:
+    return names.replace_names(re.sub(_STOCK, "", sentence), _NAME)
+
+
 @lru_cache(maxsize=256)
 def read_notice(text: str, family: str | None = None) -> Notice:
     """With `family`, a licence that is granted for a font of another name does not count."""
-    flat = _flatten(text)
-    own, ban = _either_use(_without_whole_texts(flat)), None
-    sentences = tuple(filter(None, map(str.strip, own.split("\n"))))
+    own, sentences, objects, ban = _wording(text)
     stated, bare = list[list[str]](), list[list[str]]()
     doubted, subjects = set[str](), set[str]()
-    objects = bool(re.search(_OBJECTION, own))
     borrowed = quoting = False
     for sentence in sentences:
         if sentence.startswith(_WHOLE):
@@ -126,7 +138,7 @@ def read_notice(text: str, family: str | None = None) -> Notice:
         elif family and words_of(sentence) == words_of(family):
             continue
         else:
-            form, licences = names.replace_names(re.sub(_STOCK, "", sentence), _NAME)
+            form, licences = _form(sentence)
         if names.SITE_PERSONAL in licences:
             ban = names.SITE_PERSONAL
         if licences and not quoting and not sentence.startswith(_IN_PASSING):
@@ -143,7 +155,6 @@ def read_notice(text: str, family: str | None = None) -> Notice:
         borrowed = bool(re.search(_BORROWING, form))
         quoting |= borrowed and bool(re.search("following|:$", form))
     offers = stated + [offer for offer in bare if doubted.isdisjoint(offer)]
-    ban = ban or _ban(flat if _plain_texts(sentences) else own)
     grant = None if ban or objects else _choose(offers, own)
     return Notice(grant, ban, objects, sentences, frozenset(subjects - {""}))
 

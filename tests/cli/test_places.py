@@ -85,7 +85,7 @@ def test_encoding_holds_for_tables_and_for_stored_rules(run, home, tmp_path, enc
     assert Index.open(tmp_path / "out").find("Łódź")
     if encoding == "cp1250":
         assert (
-            "rules.toml: is not Unicode"
+            "rules.toml: its encoding cannot be told"
             in run("index", table, "--rules", rules, "--out", tmp_path / "out").err
         )
     assert run("index", table, "--rules", rules, "--encoding", encoding).code == 0
