@@ -42,7 +42,7 @@ def time_files(data: Path, lecture: list[Cue], folder: Path, rounds: int) -> Non
         "the same, each cue on one line": [[cue.text] for cue in lecture[:CUES]],
         "Japanese talks": list(islice(talk_lines(data / "line-breaks" / "ja"), CUES)),
     }
-    heading(f"{CUES:,} cues to ASS", "Time", "Peak memory", "pysubs2", "Ratio (limit 12)")
+    heading(f"{CUES:,} cues to ASS", "Time", "Peak memory", "pysubs2", "Ratio")
     for name, texts in inputs.items():
         source = write_srt(folder / "talk.srt", texts)
         ours = [*FONTSEARCH, "caption", source, "--out", folder / "talk.ass"]
@@ -65,7 +65,7 @@ def time_series(lecture: list[Cue], folder: Path) -> None:
 
     apart = sum(seconds(source, "--out", source.with_suffix(".ass")) for source in sources)
     together = seconds(*sources, "--out", folder / "series" / "{name}.ass")
-    heading("Episodes to ASS", "One call", "A call each", "Ratio (limit 0.5)")
+    heading("Episodes to ASS", "One call", "A call each", "Ratio")
     ratio = f"{together / apart:.2f}"
     row(f"{EPISODES} of {EPISODE_CUES} cues", duration(together), duration(apart), ratio)
 
