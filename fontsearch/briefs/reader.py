@@ -13,7 +13,7 @@ from fontsearch.languages import language
 from fontsearch.words import Term, Vectors
 
 LIKELY = 0.5
-_IN_A_LIST = {"or", "and", "nor"}
+_IN_A_LIST, _FORBIDDING = {"or", "and", "nor"}, {"no", "avoid"}
 _AROUND_A_NAME = {"the", "font", "typeface", "download"}
 MOST_CORRECTIONS = 8
 """Beyond these, a phrase is in another language and not misspelt."""
@@ -97,6 +97,10 @@ class BriefReader:
             # "No Comic Sans, Papyrus or Impact" refuses them all.
             if listing and all(term.text.lower() in _IN_A_LIST for term in terms[listing:start]):
                 reference = refused = True
+            # So does "no paw prints or Papyrus", but not "we can't afford Gotham or Futura".
+            before = [term.text.lower() for term in terms[:start]]
+            if terms[start].negated and _FORBIDDING & {*before} and before[-1] in _IN_A_LIST:
+                refused = True
             listing = end if reference and refused else None
             if reference:
                 named.append(Named(matches, itself and not refused, refused))

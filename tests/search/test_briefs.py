@@ -121,6 +121,7 @@ def test_a_briefs_names_and_language_can_be_written(index, brief, letters):
         "Dislikes: Comic Sans, Papyrus",
         "Please avoid Comic Sans, Papyrus",
         "No Comic Sans or Papyrus.",
+        "No gavels or Comic Sans or Papyrus.",
     ],
 )
 def test_all_of_a_list_is_refused(index, refusal):
