@@ -22,7 +22,7 @@ from fontsearch.cli.caption_options import (
     vocabulary_terms,
 )
 from fontsearch.cli.console import note, print_table, printable
-from fontsearch.cli.options import Encoding, IndexOption, Overwrite
+from fontsearch.cli.options import AllowHost, Encoding, IndexOption, Overwrite
 from fontsearch.cli.reporter import TerminalReporter
 from fontsearch.errors import MissingExtraError, UsageError
 
@@ -58,10 +58,7 @@ def live(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Serve it here. There is no password.")
     ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Answer to this host name too. Repeatable."),
-    ] = None,
+    allow_host: AllowHost = None,
     out: Annotated[
         str | None, typer.Option(metavar="FILE", help="Keep the talk as a cue file or subtitles.")
     ] = None,

@@ -21,6 +21,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace a file that someone made or edited.")
 ]
+AllowHost = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Answer to this host name too. Repeatable.")
+]
 Encoding = Annotated[
     str | None,
     typer.Option(

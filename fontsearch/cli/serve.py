@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fontsearch.cli.console import note
-from fontsearch.cli.options import IndexOption
+from fontsearch.cli.options import AllowHost, IndexOption
 from fontsearch.errors import MissingExtraError
 
 commands = typer.Typer()
@@ -22,10 +22,7 @@ def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Listen here. There is no password.")
     ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Answer to this host name too. Repeatable."),
-    ] = None,
+    allow_host: AllowHost = None,
     browser: Annotated[
         bool | None,
         typer.Option(
