@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fontsearch.briefs.mentions import EVERYDAY_WORDS, Match, Mention, NameTable, find_mentions
-from fontsearch.briefs.network import Values, bundled_network
+from fontsearch.briefs.network import Chances, Values, bundled_network
 from fontsearch.briefs.sentences import is_greeting, sentences
 from fontsearch.briefs.typos import Typos, corrected
 from fontsearch.languages import language
@@ -88,23 +88,7 @@ class BriefReader:
             # Where every word has a capital, none marks a name.
             terms = [term._replace(text=term.text.lower()) for term in terms]
         chances = self._network.run(terms, mentions, self._vectors.dimensions)
-        named, outside, listing = [], list[Term | None](terms), None
-        for start, end, matches in mentions:
-            reference, itself, refused = chances.roles[start:end].mean(0) > LIKELY
-            # A phrase that means nothing else is the name.
-            if is_all and _is_whole(terms, start, end) and chances.wanted.max() < LIKELY / 2:
-                reference = itself = True
-            # "No Comic Sans, Papyrus or Impact" refuses them all.
-            if listing and all(term.text.lower() in _IN_A_LIST for term in terms[listing:start]):
-                reference = refused = True
-            # So does "no paw prints or Papyrus", but not "we can't afford Gotham or Futura".
-            before = [term.text.lower() for term in terms[:start]]
-            if terms[start].negated and _FORBIDDING & {*before} and before[-1] in _IN_A_LIST:
-                refused = True
-            listing = end if reference and refused else None
-            if reference:
-                named.append(Named(matches, itself and not refused, refused))
-                outside[start:end] = [None] * (end - start)
+        named = _named(terms, mentions, chances, is_all)
         exact = [m.matches for m in mentions if _is_whole(terms, m.start, m.end)]
         names = self._network.about.scripts
         scripts = [names[place] for place in (chances.scripts > LIKELY).nonzero()[0]]
@@ -114,9 +98,9 @@ class BriefReader:
             *chances[:3],
             scripts,
             letters,
-            named,
+            [each for _, each in named],
             [match for each in exact for match in each if match.whole],
-            [term for term in outside if term],
+            list(_outside(terms, [mention for mention, _ in named])),
             corrections,
             strange,
         )
@@ -129,7 +113,9 @@ class BriefReader:
             if _is_whole(terms, start, end) or not all(word.text.islower() for word in words):
                 return False
             dangling = len(words) > 1 and (words[0].filler or words[-1].filler)
-            spellings = {" ".join(word.text for word in words), *words[0].words * (len(words) == 1)}
+            spellings = {" ".join(word.text for word in words)}
+            if len(words) == 1:
+                spellings.update(words[0].words)  # Sans stands for sans serif.
             is_tag = not spellings.isdisjoint(self._network.about.tags)
             return dangling or is_tag or (not is_all and all(map(self.is_everyday, words)))
 
@@ -145,6 +131,32 @@ class BriefReader:
             for word in dict.fromkeys(words)
             if not self._network.knows(word.lower()) and not (own and word in own)
         ]
+
+
+def _named(
+    terms: list[Term], mentions: list[Mention], chances: Chances, is_all: bool
+) -> list[tuple[Mention, Named]]:
+    """The mentions that are meant as typefaces."""
+    words = [term.text.lower() for term in terms]
+    found: list[tuple[Mention, Named]] = []
+    last_refused = None
+    for mention in mentions:
+        start, end, matches = mention
+        reference, itself, refused = chances.roles[start:end].mean(0) > LIKELY
+        # A phrase that means nothing else is the name.
+        if is_all and _is_whole(terms, start, end) and chances.wanted.max() < LIKELY / 2:
+            reference = itself = True
+        # "No Comic Sans, Papyrus or Impact" refuses them all.
+        if last_refused and _IN_A_LIST.issuperset(words[last_refused.end : start]):
+            reference = refused = True
+        # So does "no paw prints or Papyrus", but not "we can't afford Gotham or Futura".
+        forbidden = terms[start].negated and not _FORBIDDING.isdisjoint(words[:start])
+        if forbidden and words[start - 1] in _IN_A_LIST:
+            refused = True
+        last_refused = mention if reference and refused else None
+        if reference:
+            found.append((mention, Named(matches, itself and not refused, refused)))
+    return found
 
 
 def _is_whole(terms: list[Term], start: int, end: int) -> bool:

@@ -62,11 +62,11 @@ class Typos:
         return {phrase: meant} if meant else {}
 
     def _meant(self, word: str, is_name: bool) -> str | None:
+        meant = self._expected.one_slip_from(word)
         if is_name:
-            meant = self._expected.one_slip_from(word)
             return meant if meant and meant[0] == word[0] else None
         # Two slips from an expected word, it is more likely one slip from an everyday word.
-        if meant := self._expected.one_slip_from(word) or self._everyday.one_slip_from(word):
+        if meant := meant or self._everyday.one_slip_from(word):
             return meant
         # If it starts otherwise too, it is a word of its own, as relaunching is.
         near = near_spellings(word, self._expected.words)
@@ -80,7 +80,7 @@ class Typos:
     def _expected(self) -> Spellings:
         """The words of briefs and of typefaces' names: what a typo here most likely meant."""
         words = [each for each in self._known if each.isalpha() and each.isascii()]
-        return Spellings(words + [word for table in self._tables for word in table.spellings])
+        return Spellings([*words, *self._names.words])
 
     @cached_property
     def _everyday(self) -> Spellings:

@@ -206,10 +206,12 @@ class _Palette:
         members = sorted(self._members[role, writing], key=lambda d: -emotion_of(d).get(role, 0))
         subjects = [draft.cue.phrase for draft in members[:_VOTERS]]
         # Whatever is spoken of, the font has to show the feeling, so that has a vote of its own.
-        phrases = [_QUIET_LOOK] if role == QUIET else [*subjects * 2, *[None] * len(subjects)]
+        ballot = Counter(subjects * 2) + Counter({None: len(subjects)})
+        if role == QUIET:
+            ballot = Counter([_QUIET_LOOK])
         taken = self._taken(role)
         scores: defaultdict[Typeface, float] = defaultdict(float)
-        for phrase, votes in Counter(phrases).items():
+        for phrase, votes in ballot.items():
             found = self._pool.search({role: 1.0}, phrase or None, text, group, _SHORTLIST)
             # Scores are comparable only within one search.
             top = max(map(abs, found.values()), default=0) or 1
