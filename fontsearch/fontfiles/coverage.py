@@ -51,12 +51,6 @@ def stated_characters(font: Font, file: FontFile | None) -> tuple[list[int], lis
     return font.characters, font.character_sets
 
 
-def characters_of(font: Font, file: FontFile | None) -> list[int]:
-    """All that a style is known to draw, as ranges. Empty if nothing is known."""
-    ranges, names = stated_characters(font, file)
-    return to_ranges(chain(from_ranges(ranges), *map(national_set, names))) if names else ranges
-
-
 def is_slice(points: set[int], held: set[int]) -> bool:
     """Another format or release of a font has few characters that are not `held` already."""
     return len(points - held) > len(points) / 2

@@ -6,9 +6,10 @@ import pytest
 
 from fontsearch import Filters, Index, Query
 from fontsearch.errors import UsageError
-from fontsearch.fontfiles.coverage import characters_of, draws
+from fontsearch.fontfiles.coverage import draws
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.search.alphabets import alphabet
+from tests.support.characters import characters_of
 from tests.support.fonts import ASCII, make_font
 from tests.support.indexes import listed, names, real_font, write_records
 

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from PIL import Image
 
 from fontsearch import Filters, Index
-from fontsearch.fontfiles.coverage import characters_of, draws, from_ranges
+from fontsearch.fontfiles.coverage import draws, from_ranges
 from fontsearch.indexing.sourcefiles import CATALOGUE
 from fontsearch.records import Font, FontFile
 from fontsearch.search import specimens
 from fontsearch.search.specimens import specimen
 from fontsearch.tags import family_key
+from tests.support.characters import characters_of
 
 
 @pytest.fixture(scope="module")
